@@ -1,0 +1,97 @@
+"""What a run gives back."""
+
+from typing import Literal, Self
+
+from pydantic import Field
+
+from chartproof.chart import Chart
+from chartproof.frozen import Frozen
+
+Verdict = Literal["supported", "refuted", "unverified"]
+Cause = Literal["not_in_chart", "not_understood", "critic_failed", "no_claim"]
+
+
+class Cell(Frozen):
+    """A piece of evidence: a number as the chart gives it, under its two labels."""
+
+    row: str
+    column: str
+    value: float
+
+
+class Judgement(Frozen):
+    """What a critic makes of one sentence."""
+
+    verdict: Verdict
+    cause: Cause | None = None
+    score: float = Field(ge=0, le=1)
+    reason: str = ""
+    cells: list[Cell] = []
+    critic: str = ""
+    correction: str | None = None
+
+
+class Sentence(Judgement):
+    """A judged sentence, and where it stands in its result's text."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Usage(Frozen):
+    """What was spent on models. The cost is in U.S. dollars, and None when a price is unknown."""
+
+    requests: int = 0
+    input_tokens: int = 0
+    output_tokens: int = 0
+    cost: float | None = 0.0
+
+    def __add__(self, other: Self) -> "Usage":
+        return Usage(
+            requests=self.requests + other.requests,
+            input_tokens=self.input_tokens + other.input_tokens,
+            output_tokens=self.output_tokens + other.output_tokens,
+            cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+        )
+
+
+class PromptRecord(Frozen):
+    """Which prompt shaped a result."""
+
+    name: str
+    version: str
+    hash: str
+
+
+class Candidate(Frozen):
+    """One draft as it was written, judged, with what repair made of it."""
+
+    text: str
+    sentences: list[Sentence]
+    faithfulness: float
+    coverage: float
+    repaired: str
+
+
+class Summary(Frozen):
+    text: str
+    language: str
+    sentences: list[Sentence]
+    faithfulness: float
+    candidates: list[Candidate]
+    chart: Chart
+    usage: Usage
+    prompts: list[PromptRecord]
+    warnings: list[str]
+
+
+class Report(Frozen):
+    text: str
+    sentences: list[Sentence]
+    faithfulness: float
+    fixed: str | None
+    chart: Chart
+    usage: Usage
+    prompts: list[PromptRecord]
+    warnings: list[str]
