@@ -1,5 +1,6 @@
 """What a chart shows."""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from chartproof.frozen import Frozen
@@ -67,3 +68,29 @@ class Chart(Frozen):
     values: tuple[tuple[Value | None, ...], ...]  # values[row][column]; None is a gap
     axis: Axis | None = None
     warnings: list[str] = []
+
+    @classmethod
+    def from_rows(
+        cls,
+        rows: Iterable[Iterable[object]],
+        *,
+        title: str = "",
+        estimated: bool = False,
+        warnings: Iterable[str] = (),
+    ) -> "Chart":
+        """Read a table, header first. `estimated` values count only as exactly as the eye reads an axis."""
+        from chartproof.chart.build import build  # build makes Charts, so it imports this module
+
+        return build(rows, title, estimated, warnings)
+
+    @property
+    def estimated(self) -> bool:
+        """Whether any value was read off an axis."""
+        return any(value.estimated for row in self.values for value in row if value)
+
+    def to_rows(self) -> list[list[str]]:
+        """The table, header first, with numbers as the chart gives them."""
+        return [[self.dimension, *(column.text for column in self.columns)]] + [
+            [label.text, *(value.text if value else "" for value in row)]
+            for label, row in zip(self.rows, self.values, strict=True)
+        ]
