@@ -1,0 +1,98 @@
+"""Settings come from arguments, then CHARTPROOF_* variables, then chartproof.toml."""
+
+import os
+import tomllib
+from collections.abc import Iterable
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Any, Literal, Self
+
+from pydantic import Field, SecretStr, ValidationError
+from pydantic_settings import (
+    BaseSettings,
+    PydanticBaseSettingsSource,
+    SettingsConfigDict,
+    TomlConfigSettingsSource,
+)
+
+from chartproof.errors import InputError
+
+PREFIX = "CHARTPROOF_"
+FILE = "chartproof.toml"
+MAX_CANDIDATES = 100
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix=PREFIX,
+        env_ignore_empty=True,
+        toml_file=FILE,
+        frozen=True,
+        extra="forbid",
+        allow_inf_nan=False,
+        hide_input_in_errors=True,
+    )
+
+    model: str | None = Field(None, min_length=1)
+    base_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    api_key: SecretStr | None = None
+    preset: Literal["default", "paper"] = "default"
+    candidates: int = Field(10, ge=1, le=MAX_CANDIDATES)
+    votes: int = Field(8, ge=1, le=100)
+    threshold: float = Field(0.75, ge=0, lt=1)
+    writer_temperature: float = Field(0.7, ge=0, le=2)
+    critic_temperature: float = Field(0.3, ge=0, le=2)
+    critic: Literal["code", "model", "auto"] = "auto"
+    length: Literal["alt", "short", "detailed"] = "short"
+    rewrite: bool = False
+    concurrency: int = Field(8, ge=1, le=1000)
+    timeout: float = Field(120, gt=0)
+    retries: int = Field(4, ge=0, le=20)
+    derenderer: Literal["deplot"] = "deplot"
+    deplot_folder: Path | None = None
+
+    @classmethod
+    def load(cls, **arguments: Any) -> Self:
+        """The settings in force, or an InputError that names the first bad one."""
+        _refuse_misspelled_variables(cls.model_fields)
+        try:
+            return cls(**arguments)
+        except ValidationError as error:
+            raise InputError(_explain(error, cls.model_fields)) from None
+        except (tomllib.TOMLDecodeError, UnicodeDecodeError, OSError) as error:
+            raise InputError(f"{FILE} cannot be read: {error}. Correct or remove it.") from None
+
+    @classmethod
+    def settings_customise_sources(
+        cls,
+        settings_cls: type[BaseSettings],
+        init_settings: PydanticBaseSettingsSource,
+        env_settings: PydanticBaseSettingsSource,
+        dotenv_settings: PydanticBaseSettingsSource,
+        file_secret_settings: PydanticBaseSettingsSource,
+    ) -> tuple[PydanticBaseSettingsSource, ...]:
+        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls)
+
+
+def _explain(error: ValidationError, names: Iterable[str]) -> str:
+    """The value is never quoted, as it may be a key."""
+    problem = error.errors()[0]
+    name = str(problem["loc"][0])
+    if problem["type"] == "extra_forbidden":
+        near = get_close_matches(name, list(names), n=2)
+        hint = f"Did you mean {' or '.join(near)}?" if near else f"The settings are {', '.join(names)}."
+        return f"There is no setting {name!r}. {hint}"
+    rule = "start with http:// or https://" if name == "base_url" else problem["msg"].partition("should ")[2]
+    where = f"the argument, {PREFIX}{name.upper()} or {FILE}"
+    return f"The setting {name} should {rule or 'be of another type'}. Change it in {where}."
+
+
+def _refuse_misspelled_variables(names: Iterable[str]) -> None:
+    """Only near misses are refused: others use the prefix too (Kubernetes sets CHARTPROOF_PORT)."""
+    known = [name.upper() for name in names]
+    for variable in os.environ:
+        name = variable.removeprefix(PREFIX).upper()
+        if not variable.startswith(PREFIX) or name in known:
+            continue
+        if near := get_close_matches(name, known, n=1, cutoff=0.75):
+            raise InputError(f"There is no setting {variable}. Did you mean {PREFIX}{near[0]}?")
