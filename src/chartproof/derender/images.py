@@ -1,0 +1,104 @@
+"""Opening a chart's image: whatever its format and mode, the result is upright, opaque RGB."""
+
+import io
+import os
+import re
+import warnings
+from pathlib import Path
+
+from PIL import Image, ImageChops, ImageFilter, ImageOps
+
+from chartproof.errors import InputError
+
+MAX_BYTES = 50_000_000
+MAX_PIXELS = 50_000_000
+
+_FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"  # of Pillow's others, some run outside programs
+_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL)
+# Pictures that cannot be opened are here too, so that their error speaks of images and not of tables.
+_SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tiff?|avif|heic|svg|eps|pdf)", re.IGNORECASE)
+
+
+def is_image(source: object) -> bool:
+    """Whether the source is meant as an image. It may still be missing or damaged."""
+    if isinstance(source, bytes | bytearray):
+        return bool(_SIGNATURE.match(source))
+    if not isinstance(source, str | os.PathLike):
+        return isinstance(source, Image.Image)
+    path = Path(source)
+    if _SUFFIX.fullmatch(path.suffix):
+        return True
+    try:
+        return path.is_file() and is_image(_first_bytes(path, 16))  # a pipe can be read only once
+    except OSError:
+        return False
+
+
+def open_image(source: str | os.PathLike[str] | bytes | bytearray | Image.Image) -> Image.Image:
+    """Decode a path's or bytes' image (the first frame of an animation), or copy one that is open."""
+    name = os.fspath(source) if isinstance(source, str | os.PathLike) else "The image"
+    try:
+        image = source if isinstance(source, Image.Image) else _identify(_content(source, name))
+        if image.width * image.height > MAX_PIXELS:
+            raise Image.DecompressionBombError
+        if 0 in image.size:
+            raise InputError(f"{name} has no pixels. Give an image of a chart.")
+        return _to_rgb(ImageOps.exif_transpose(image))
+    except InputError:
+        raise
+    except Image.DecompressionBombError as error:
+        raise InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels. Scale it down.") from error
+    except Image.UnidentifiedImageError as error:
+        raise InputError(
+            f"{name} is damaged, or is none of {', '.join(_FORMATS)}. Export the chart again as a PNG."
+        ) from error
+    except Exception as error:  # Pillow's decoders raise many types on damaged data
+        raise InputError(f"{name} is damaged or cut short ({error}). Export the chart again.") from error
+
+
+def _content(source: str | os.PathLike[str] | bytes | bytearray, name: str) -> bytes:
+    try:
+        data = source if isinstance(source, bytes | bytearray) else _first_bytes(Path(source), MAX_BYTES + 1)
+    except OSError as error:
+        raise InputError(f"{name} cannot be read ({error.strerror}). Check the path.") from error
+    if not data:
+        raise InputError(f"{name} is empty. Give an image of a chart.")
+    if len(data) > MAX_BYTES:
+        raise InputError(f"{name} is larger than {MAX_BYTES // 10**6} MB. Scale it down or save it as a PNG.")
+    return bytes(data)
+
+
+def _first_bytes(path: Path, count: int) -> bytes:
+    with path.open("rb") as file:
+        return file.read(count)
+
+
+def _identify(data: bytes) -> Image.Image:
+    """Read the header only. Pillow's warning about size is left out, as our own limit is lower."""
+    with warnings.catch_warnings(action="ignore", category=Image.DecompressionBombWarning):
+        return Image.open(io.BytesIO(data), formats=_FORMATS)
+
+
+def _to_rgb(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # deeper than 8 bits, which `convert` would clip to white
+        image = image.convert("F")
+        scale = 255 / (image.getextrema()[1] or 1)  # type: ignore[operator]
+        return image.point(lambda level: level * scale + 0.5).convert("RGB")
+    if not image.has_transparency_data:
+        return image.convert("RGB")
+    image = image.convert("RGBA")
+    page = Image.new("RGB", image.size, "black" if _has_light_lettering(image) else "white")
+    page.paste(image, mask=image)
+    return page
+
+
+def _has_light_lettering(image: Image.Image) -> bool:
+    """Whether a transparent image was drawn for a dark page.
+
+    Bars, panels and grid lines may have any shade, but their outlines are straight. The corners where ink
+    meets transparency belong mostly to letters.
+    """
+    alpha = image.getchannel("A")
+    corners = alpha.filter(ImageFilter.Kernel((3, 3), [0, 0, 0, 0, 1, -1, 0, -1, 1], scale=1))
+    shades = image.convert("L").histogram(mask=ImageChops.darker(corners, alpha))
+    return sum(shades[170:]) > sum(shades[:128])
