@@ -1,0 +1,109 @@
+"""Telling what an error from any provider means, and what to do about it."""
+
+import re
+import time
+import tomllib
+from collections.abc import Collection, Iterator
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
+from functools import cache
+from importlib.resources import files
+from typing import Literal
+
+from chartproof.frozen import Frozen
+
+_LONGEST_WAIT = 60.0
+_LONGEST_DETAIL = 10_000  # characters worth searching, of what may be a whole web page
+_OPTION_NAMES = {
+    "n": r"""(?<![\w\\/.-])n(?![\w/-])|n_cmpl|completion choice|candidate""",
+    "temperature": r"temperature",
+    "max_tokens": r"max_?(output_?|new_?)?tokens",
+    "max_completion_tokens": r"max_completion_tokens",
+}
+
+
+class Kind(Frozen):
+    """An entry of failures.toml."""
+
+    message: str
+    advice: str = ""
+    classes: frozenset[str] = frozenset()
+    statuses: frozenset[int] = frozenset()
+    says: str | None = None
+    retries: int | Literal["all"] = 0
+    scope: Literal["prompt", "request", "client"] = "request"
+
+
+class Failure(Exception):
+    """A request that failed. `detail` is in the server's words, which may hold a key."""
+
+    def __init__(self, name: str, detail: str = "", status: int = 0, retry_after: float = 0) -> None:
+        super().__init__(name)
+        self.name = name
+        self.kind = _kinds()[name]
+        self.detail = detail
+        self.status = status
+        self.retry_after = retry_after
+
+    def blames(self, sent: Collection[str]) -> str | None:
+        """Which of the options sent the request might succeed without."""
+        if self.name == "too_long":  # some servers count the room kept for the reply
+            sent = [option for option in sent if option.startswith("max_")]
+        elif self.name != "rejected":
+            sent = ["n"] if self.name == "server_error" and "n" in sent else []
+        for option, names in _OPTION_NAMES.items():
+            if option in sent and re.search(names, self.detail, re.IGNORECASE):
+                return option
+        # Servers refuse `n` in too many wordings to list, and going without it is always safe.
+        return "n" if self.name == "rejected" and "n" in sent else None
+
+
+def diagnose(error: Exception) -> Failure:
+    if isinstance(error, Failure):
+        return error
+    classes = {cls.__name__ for cause in _causes(error) for cls in type(cause).__mro__}
+    status = getattr(error, "status_code", 0)
+    status = status if isinstance(status, int) else 0
+    text = str(error)[:_LONGEST_DETAIL]
+    for name, kind in _kinds().items():
+        says = kind.says and _may_say(name, status) and re.search(kind.says, text, re.IGNORECASE)
+        if says or kind.classes & classes or min(status, 500) in kind.statuses:
+            break
+    return Failure(name, _detail(error), status, _retry_after(error))
+
+
+def _may_say(name: str, status: int) -> bool:
+    """A busy or broken server may mention a key or a model without their being at fault."""
+    return name == "no_credit" or (status != 429 and status < 500)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    for _ in range(10):  # a chain may loop
+        if error is not None:
+            yield error
+            error = error.__cause__ or error.__context__
+
+
+def _detail(error: Exception) -> str:
+    body = getattr(error, "body", None)
+    if isinstance(body, dict) and isinstance(body.get("message"), str):
+        return " ".join(filter(None, [body["message"], body.get("param") and f"({body['param']})"]))
+    return str(error)
+
+
+def _retry_after(error: Exception) -> float:
+    """How many seconds the server asked us to wait, given as a number or as a date."""
+    response = getattr(error, "response", None)
+    headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", None) or {}
+    value = str(headers.get("retry-after", ""))
+    seconds = 0.0
+    with suppress(ValueError, OverflowError):
+        date = parsedate_tz(value)
+        seconds = mktime_tz(date) - time.time() if date else float(value)
+    return min(seconds, _LONGEST_WAIT) if seconds > 0 else 0
+
+
+@cache
+def _kinds() -> dict[str, Kind]:
+    entries = tomllib.loads(files(__package__).joinpath("failures.toml").read_text(encoding="utf-8"))
+    return {name: Kind(**entry) for name, entry in entries.items()}

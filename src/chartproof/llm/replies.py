@@ -1,0 +1,83 @@
+"""What comes back from a model, whoever provides it."""
+
+import re
+from dataclasses import dataclass
+from typing import Any, Self
+
+from chartproof.results import Usage
+
+CUT_OFF = "the reply was cut off at the token limit"
+WITHHELD = "the provider withheld the reply"
+EMPTY = "the reply was empty"
+
+_ENDINGS = {
+    **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "incomplete"), CUT_OFF),
+    **dict.fromkeys(("model_length", "model_context_window_exceeded"), CUT_OFF),
+    **dict.fromkeys(("content_filter", "content_filtered", "guardrail_intervened", "refusal"), WITHHELD),
+    **dict.fromkeys(("safety", "recitation", "blocklist", "prohibited_content", "spii"), WITHHELD),
+    **dict.fromkeys(("error", "abort", "insufficient_system_resource"), "the server broke off the reply"),
+}
+_THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
+_THOUGHTS_START = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Reply:
+    """One sample: its text, or else the problem that makes it unusable."""
+
+    text: str = ""
+    problem: str | None = None
+
+
+@dataclass(frozen=True)
+class Choice:
+    """One sample as the provider gave it."""
+
+    content: str
+    ending: str  # the provider's reason for stopping
+
+    @property
+    def answer(self) -> str:
+        """The content without the thoughts of a reasoning model, whose server may drop the opening tag."""
+        return _THOUGHTS_START.split(_THOUGHTS_END.split(self.content)[-1])[0].strip()
+
+    @property
+    def problem(self) -> str | None:
+        return _ENDINGS.get(self.ending.lower(), None if self.answer else EMPTY)
+
+
+@dataclass(frozen=True)
+class Completion:
+    """The answer to one request."""
+
+    choices: list[Choice]
+    usage: Usage
+    reasoning_tokens: int = 0
+
+    @classmethod
+    def from_chat(cls, response: Any, cost: float | None) -> Self:
+        """Read OpenAI's chat format, which litellm gives too."""
+        choices = [
+            Choice(_text(choice.message.content), choice.finish_reason or "")
+            if not getattr(choice.message, "refusal", None)
+            else Choice("", "refusal")
+            for choice in response.choices
+        ]
+        tokens = getattr(response, "usage", None)
+        usage = Usage(
+            input_tokens=getattr(tokens, "prompt_tokens", 0) or 0,
+            output_tokens=getattr(tokens, "completion_tokens", 0) or 0,
+            cost=cost,
+        )
+        details = getattr(tokens, "completion_tokens_details", None)
+        return cls(choices, usage, getattr(details, "reasoning_tokens", 0) or 0)
+
+    @property
+    def ran_out_thinking(self) -> bool:
+        return any(c.problem == CUT_OFF and (self.reasoning_tokens or not c.answer) for c in self.choices)
+
+
+def _text(content: str | list[dict[str, str]] | None) -> str:
+    if isinstance(content, str):
+        return content
+    return "".join(part["text"] for part in content or () if part["type"] == "text")
