@@ -14,7 +14,9 @@ MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 
 _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"  # of Pillow's others, some run outside programs
-_SIGNATURE = re.compile(rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL)
+_SIGNATURE = re.compile(
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL
+)
 # Pictures that cannot be opened are here too, so that their error speaks of images and not of tables.
 _SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tiff?|avif|heic|svg|eps|pdf)", re.IGNORECASE)
 
