@@ -1,30 +1,148 @@
 """From rows of cells to a Chart."""
 
-import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from functools import reduce
 
-from chartproof.chart.model import Chart, Label, Unit, Value
-from chartproof.errors import InputError
+from chartproof.chart.cells import decimal_mark, is_gap, text_of
+from chartproof.chart.forecasts import first_forecast_year, marked_forecasts, says_forecast
+from chartproof.chart.grid import find_grid
+from chartproof.chart.labels import Heading, make_labels, read_header, read_heading
+from chartproof.chart.layout import Layout, lay_out
+from chartproof.chart.model import Chart, Label, Unit
+from chartproof.chart.roles import find_roles
+from chartproof.chart.units import NO_UNIT, inherit
+from chartproof.chart.values import column_units, read_values
+from chartproof.chart.words import load, message
 
 
-def build(rows: Iterable[Iterable[object]], title: str, estimated: bool, warnings: Iterable[str]) -> Chart:
-    def value(text: str) -> Value | None:
-        if not (match := re.fullmatch(r"(-?[\d,]*\d(?:\.(\d+))?)(%?)", text)):
-            return None
-        number, unit = float(match[1].replace(",", "")), Unit(kind="percent" if match[3] else "none")
-        step = 10.0 ** -len(match[2] or "")
-        return Value(text=text, number=number, amount=number, step=step, unit=unit, estimated=estimated)
+def build(
+    rows: Iterable[Iterable[object]],
+    *,
+    title: str = "",
+    estimated: bool = False,
+    warnings: Iterable[str] = (),
+    headed: bool = False,
+    continental: bool = False,
+) -> Chart:
+    """`headed`: the first row is surely the header. `continental`: the source hints at decimal commas."""
+    doubts = list(warnings)
+    grid = find_grid(rows, doubts, headed=headed)
+    layout = lay_out(grid)
+    title = title or next(iter(grid.above), "")
+    notes = [line for line in grid.above + grid.below if line != title]
+    heading, measure = read_heading(text_of(title)), read_header(layout.measure)
+    headers = [read_header(column.header) for column in layout.series]
+    stubs = [read_heading(cell) for cell in layout.labels.cells]
 
-    header, *body = [[str(cell).strip() for cell in row] for row in rows] or [[]]
-    values = tuple(tuple(value(cell) for cell in (row + [""] * len(header))[1 : len(header)]) for row in body)
-    if not any(any(row) for row in values):
-        raise InputError("The table has no numbers. Give it a column of numbers beside its labels.")
+    cells = ((text, n) for c in layout.series for text, n in zip(c.cells, c.numbers, strict=True) if n)
+    mark, unsure = decimal_mark(cells, suspect=continental)
+    doubts += unsure
+    overall = reduce(inherit, [measure.unit, heading.unit, *_noted_units(notes, layout)])
+    units = column_units([header.marked.text for header in headers], [h.unit for h in headers], overall)
+    row_units = [stub.unit for stub in stubs]
+    by_column = [
+        read_values(
+            column,
+            unit,
+            row_units,
+            context=f"{column.header} {heading.name[:200]}",
+            mark=mark,
+            estimated=estimated,
+            warnings=doubts,
+        )
+        for column, unit in zip(layout.series, units, strict=True)
+    ]
+    by_row = list(zip(*by_column, strict=True))
+
+    context = " ".join([heading.name, layout.labels.header, headers[0].name if len(headers) == 1 else ""])
+    row_labels = make_labels(
+        stubs,
+        find_roles([stub.name for stub in stubs], by_row, context, across=False),
+        [tuple(column.cells[row] for column in layout.details) for row in range(len(stubs))],
+        header=layout.labels.header,
+        unnamed="row",
+        warnings=doubts,
+    )
+    column_labels = make_labels(
+        headers,
+        find_roles([header.name for header in headers], by_column, context, across=True),
+        [()] * len(headers),
+        header="",
+        unnamed="series" if len(headers) > 1 else "",
+        warnings=doubts,
+    )
+    row_labels, column_labels = _with_forecasts(row_labels, stubs, column_labels, headers, heading, notes)
+
+    gaps = [
+        (row, index, cell)
+        for index, column in enumerate(layout.series)
+        for row, cell in enumerate(column.cells)
+        if cell and not column.numbers[row]
+    ]
+    if unread := [(row, cell) for row, _, cell in gaps if not is_gap(cell)]:
+        row, cell = unread[0]
+        doubts.append(message("not_exact", cell=cell, row=row_labels[row].name, count=len(unread)))
+    places = [column.place for column in (layout.labels, *layout.details, *layout.series)]
+    measured = "" if measure.text.lower() in load("layout")["placeholders"] else measure.name
     return Chart(
         title=title,
-        topic=title,
-        dimension=header[0],
-        rows=tuple(Label(text=row[0], name=row[0]) for row in body),
-        columns=tuple(Label(text=text, name=text) for text in header[1:]),
-        values=values,
-        warnings=list(warnings),
+        topic=heading.name or measured,
+        dimension=layout.labels.header,
+        measure=measured,
+        detail_names=tuple(column.header for column in layout.details),
+        rows=tuple(row_labels),
+        columns=tuple(column_labels),
+        values=tuple(by_row),
+        gap_texts=tuple(gaps),
+        column_order=()
+        if places == sorted(places)
+        else tuple(sorted(range(len(places)), key=places.__getitem__)),
+        notes=tuple(notes),
+        warnings=list(dict.fromkeys(doubts)),
     )
+
+
+def _noted_units(notes: Sequence[str], layout: Layout) -> list[Unit]:
+    """Units given apart from the title: in a line such as "Figures in millions", or in a column named Unit."""
+    lines = [
+        f"({note})" if note.count(" ") < 4 else note.rstrip(".") for note in notes[:10] if note[:1].isalnum()
+    ]
+    lines += notes[:10]
+    lines += [f"({c.cells[0]})" for c in layout.details if c.header.lower() == "unit" and c.distinct == 1]
+    found = (read_heading(line).unit for line in lines if not line.lower().startswith(("source", "*")))
+    return [next((unit for unit in found if unit != NO_UNIT), NO_UNIT)]
+
+
+def _with_forecasts(
+    rows: list[Label],
+    stubs: Sequence[Heading],
+    columns: list[Label],
+    headers: Sequence[Heading],
+    title: Heading,
+    notes: Sequence[str],
+) -> tuple[list[Label], list[Label]]:
+    """Marks on labels say which figures are forecasts. Without any, a title that says so covers them."""
+    notes = [*notes, title.text.partition(" (")[2]]
+    down = marked_forecasts(rows, [stub.marked for stub in stubs], notes)
+    across = marked_forecasts(columns, [header.marked for header in headers], notes)
+    if len(columns) > 1 or not down:
+        across |= {index for index, header in enumerate(headers) if says_forecast(header.name)}
+    if any(label.period for label in columns):
+        down |= {index for index, stub in enumerate(stubs) if says_forecast(stub.name)}
+    starred_title = marked_forecasts([Label(text="", name="")], [title.marked], notes)
+    if not down and not across and (says_forecast(title.text) or starred_title):
+        since = first_forecast_year(title.text)
+        down, across = (
+            {index for index, label in enumerate(labels) if label.period and label.period.start >= since}
+            for labels in (rows, columns)
+        )
+        if not any(label.period for label in (*rows, *columns)):
+            across = set(range(len(columns)))
+    return _flagged(rows, down), _flagged(columns, across)
+
+
+def _flagged(labels: list[Label], forecasts: set[int]) -> list[Label]:
+    return [
+        label.model_copy(update={"forecast": True}) if i in forecasts else label
+        for i, label in enumerate(labels)
+    ]

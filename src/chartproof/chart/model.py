@@ -1,9 +1,19 @@
 """What a chart shows."""
 
+import csv
+import io
+import re
 from collections.abc import Iterable
-from typing import Literal
+from typing import Literal, Self
+
+from pydantic import model_validator
 
 from chartproof.frozen import Frozen
+
+# A leading sign is harmless only in a lone dash or a number with its unit: "-", "-4.5%", "-$3bn".
+_FORMULA = re.compile(
+    r"\s*(?:[=@＝＠＋－]|[-+](?!-*$|[$€£¥]?\.?\d[\d.,' ]*(?:[eE][-+]?\d+)? ?[%$€£a-zA-Z]*\*?$))"
+)
 
 
 class Unit(Frozen):
@@ -59,15 +69,35 @@ class Axis(Frozen):
 class Chart(Frozen):
     """A table of numbers with its labels, in the order and orientation in which it was given."""
 
+    version: Literal[1] = 1  # of the chart's JSON form
     title: str = ""  # as given
     topic: str = ""  # the title without its unit note and footnote marks
     dimension: str = ""  # the first header cell: what the rows are
+    measure: str = ""  # what the values are, where a long table's header said so before it was made wide
     detail_names: tuple[str, ...] = ()  # the headers of further text columns
     rows: tuple[Label, ...]
     columns: tuple[Label, ...]
     values: tuple[tuple[Value | None, ...], ...]  # values[row][column]; None is a gap
+    gap_texts: tuple[
+        tuple[int, int, str], ...
+    ] = ()  # row, column and what a gap had written in it: "-", "<1"
+    column_order: tuple[
+        int, ...
+    ] = ()  # for to_rows: places among label, details and values; () is that order
+    notes: tuple[str, ...] = ()  # the lines around the table, other than its title
     axis: Axis | None = None
     warnings: list[str] = []
+
+    @model_validator(mode="after")
+    def _check_shape(self) -> Self:
+        width = 1 + len(self.detail_names) + len(self.columns)
+        if len(self.values) != len(self.rows) or any(len(row) != len(self.columns) for row in self.values):
+            raise ValueError("values must have one row for each row label and one entry for each column")
+        if any(len(row.details) != len(self.detail_names) for row in self.rows):
+            raise ValueError("each row must have one detail for each of detail_names")
+        if self.column_order and sorted(self.column_order) != list(range(width)):
+            raise ValueError("column_order must give each column's place once")
+        return self
 
     @classmethod
     def from_rows(
@@ -81,7 +111,7 @@ class Chart(Frozen):
         """Read a table, header first. `estimated` values count only as exactly as the eye reads an axis."""
         from chartproof.chart.build import build  # build makes Charts, so it imports this module
 
-        return build(rows, title, estimated, warnings)
+        return build(rows, title=title, estimated=estimated, warnings=warnings)
 
     @property
     def estimated(self) -> bool:
@@ -90,7 +120,16 @@ class Chart(Frozen):
 
     def to_rows(self) -> list[list[str]]:
         """The table, header first, with numbers as the chart gives them."""
-        return [[self.dimension, *(column.text for column in self.columns)]] + [
-            [label.text, *(value.text if value else "" for value in row)]
-            for label, row in zip(self.rows, self.values, strict=True)
-        ]
+        gaps = {(row, column): text for row, column, text in self.gap_texts}
+        table = [[self.dimension, *self.detail_names, *(column.text for column in self.columns)]]
+        for row, (label, values) in enumerate(zip(self.rows, self.values, strict=True)):
+            cells = (value.text if value else gaps.get((row, i), "") for i, value in enumerate(values))
+            table.append([label.text, *label.details, *cells])
+        return [[line[i] for i in self.column_order] for line in table] if self.column_order else table
+
+    def to_csv(self) -> str:
+        """The table as CSV. Text that a spreadsheet would run as a formula gets a leading apostrophe."""
+        out = io.StringIO()
+        safe = ([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in self.to_rows())
+        csv.writer(out, lineterminator="\n").writerows(safe)
+        return out.getvalue()

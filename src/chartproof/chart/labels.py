@@ -1,0 +1,79 @@
+"""The labels of one axis: their names, roles, periods and forecasts."""
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from chartproof.chart.forecasts import Marked, unmark
+from chartproof.chart.model import Label, Unit
+from chartproof.chart.roles import Role
+from chartproof.chart.timeline import timeline
+from chartproof.chart.units import split_note
+from chartproof.chart.words import message
+
+
+class Heading(NamedTuple):
+    """A title, header or row label, taken apart."""
+
+    text: str
+    name: str
+    unit: Unit
+    marked: Marked
+
+
+def read_heading(text: str) -> Heading:
+    marked = unmark(text)
+    name, unit = split_note(marked.text)
+    return Heading(text, name or marked.text, unit, marked)
+
+
+def read_header(text: str) -> Heading:
+    """A header may be an identifier, such as "revenue_usd"."""
+    spaced = text if " " in text else " ".join(text.replace("_", " ").split())
+    return read_heading(spaced)._replace(text=text)
+
+
+def make_labels(
+    headings: Sequence[Heading],
+    roles: Sequence[Role],
+    details: Sequence[tuple[str, ...]],
+    *,
+    header: str,
+    unnamed: str,
+    warnings: list[str],
+) -> list[Label]:
+    """`header` says what the labels are, and `unnamed` is the message that names a blank one."""
+    names = [heading.name for heading in headings]
+    items = [index for index, role in enumerate(roles) if role != "total"]
+    line = timeline([names[index] for index in items], header, warnings) or []
+    if len({reading[:2] for reading in line}) < len(line):
+        line = []  # with two values for one period there is no order in time
+    periods = {index: reading.period for index, reading in zip(items, line, strict=False)}
+    for index, reading in zip(items, line, strict=False):
+        names[index] = reading.name
+    for index, name in enumerate(names):
+        if not name and unnamed:
+            names[index] = message("total" if roles[index] == "total" else unnamed, number=index + 1)
+    # Names that came out alike take back what told them apart: "A" and "A*", "Sales ($)" and "Sales (%)".
+    names = _told_apart(names, [heading.text for heading in headings])
+    repeated = next((name for name, count in Counter(names).items() if count > 1), None)
+    if repeated is not None:
+        warnings.append(message("repeated_label", label=repeated))
+        for entries in zip(*details, strict=True):
+            names = _told_apart(
+                names, [f"{n} ({e})" if e else n for n, e in zip(names, entries, strict=True)]
+            )
+    return [
+        Label(text=heading.text, name=name, details=entries, role=role, period=periods.get(index))
+        for index, (heading, name, entries, role) in enumerate(
+            zip(headings, names, details, roles, strict=True)
+        )
+    ]
+
+
+def _told_apart(names: list[str], longer: list[str]) -> list[str]:
+    """The names, with the longer one wherever it is shared by fewer labels."""
+    counts, longer_counts = Counter(names), Counter(longer)
+    return [
+        long if longer_counts[long] < counts[name] else name for name, long in zip(names, longer, strict=True)
+    ]
