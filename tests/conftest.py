@@ -19,3 +19,14 @@ def no_user_settings():
             if name not in NOT_SETTINGS:
                 patch.delenv(name)
         yield
+
+
+@pytest.fixture
+def energy_rows():
+    return [
+        ["Year", "Solar", "Coal"],
+        ["2016", "18%", "24%"],
+        ["2017", "20%", "23%"],
+        ["2018", "21%", "19%"],
+        ["2019", "26%", "17%"],
+    ]

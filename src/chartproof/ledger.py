@@ -1,8 +1,6 @@
 """A record of what a piece of work spent and noticed, kept without threading it through every call."""
 
-import re
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass, field
@@ -26,21 +24,12 @@ class Ledger:
 
     def count_failure(self, what: str, why: str) -> None:
         """Note that a draft, vote or the like failed. Those with the same cause share a line."""
-        self.warnings[:] = tally([*self.warnings, f"1 {what} failed: {why}"])
-
-
-def tally(warnings: Iterable[str]) -> list[str]:
-    """The warnings without repeats, with the counts of like failures added up. Joins several ledgers too."""
-    counts: Counter[str | tuple[str, str]] = Counter()
-    for warning in warnings:
-        if failed := re.fullmatch(r"(\d+) (\w+?)s? failed: (.*)", warning):
-            counts[failed[2], failed[3]] += int(failed[1])
-        else:
-            counts[warning] = 1
-    return [
-        key if isinstance(key, str) else f"{count} {key[0]}{'s' * (count > 1)} failed: {key[1]}"
-        for key, count in counts.items()
-    ]
+        for index, warning in enumerate(self.warnings):
+            count, _, rest = warning.partition(" ")
+            if count.isdecimal() and rest in (f"{what} failed: {why}", f"{what}s failed: {why}"):
+                self.warnings[index] = f"{int(count) + 1} {what}s failed: {why}"
+                return
+        self.warnings.append(f"1 {what} failed: {why}")
 
 
 _current: ContextVar[Ledger] = ContextVar("ledger")

@@ -2,13 +2,14 @@
 
 from typing import Literal, Self
 
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from chartproof.chart import Chart
 from chartproof.frozen import Frozen
 
 Verdict = Literal["supported", "refuted", "unverified"]
 Cause = Literal["not_in_chart", "not_understood", "critic_failed", "no_claim"]
+Stage = Literal["derender", "generate", "critic", "repair", "rank", "localize"]
 
 
 class Cell(Frozen):
@@ -29,6 +30,12 @@ class Judgement(Frozen):
     cells: list[Cell] = []
     critic: str = ""
     correction: str | None = None
+
+    @model_validator(mode="after")
+    def _cause_fits_verdict(self) -> Self:
+        if (self.verdict == "unverified") != (self.cause is not None):
+            raise ValueError("an unverified sentence has a cause, and no other has one")
+        return self
 
 
 class Sentence(Judgement):
@@ -75,6 +82,8 @@ class Candidate(Frozen):
 
 
 class Summary(Frozen):
+    """The best draft, repaired. `faithfulness` is the share of its claims that stood before repair."""
+
     text: str
     language: str
     sentences: list[Sentence]
@@ -87,6 +96,8 @@ class Summary(Frozen):
 
 
 class Report(Frozen):
+    """A text as it was given, judged. `fixed` is its repair, where one was asked for."""
+
     text: str
     sentences: list[Sentence]
     faithfulness: float
@@ -95,3 +106,11 @@ class Report(Frozen):
     usage: Usage
     prompts: list[PromptRecord]
     warnings: list[str]
+
+
+class Progress(Frozen):
+    """A stage has begun or, where `total` is not 0, a critic has answered for `done` of `total` sentences."""
+
+    stage: Stage
+    done: int = 0
+    total: int = 0

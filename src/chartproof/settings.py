@@ -21,6 +21,8 @@ PREFIX = "CHARTPROOF_"
 FILE = "chartproof.toml"
 MAX_CANDIDATES = 100
 
+Length = Literal["alt", "short", "detailed"]
+
 
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
@@ -43,7 +45,7 @@ class Settings(BaseSettings):
     writer_temperature: float = Field(0.7, ge=0, le=2)
     critic_temperature: float = Field(0.3, ge=0, le=2)
     critic: Literal["code", "model", "auto"] = "auto"
-    length: Literal["alt", "short", "detailed"] = "short"
+    length: Length = "short"
     rewrite: bool = False
     concurrency: int = Field(8, ge=1, le=1000)
     timeout: float = Field(120, gt=0)

@@ -1,7 +1,7 @@
 """The first stage: from a file, a table or a picture to a Chart."""
 
 from collections.abc import Awaitable
-from typing import TYPE_CHECKING, Protocol, runtime_checkable
+from typing import TYPE_CHECKING, Protocol
 
 from chartproof.chart import Chart
 
@@ -9,7 +9,6 @@ if TYPE_CHECKING:
     from PIL.Image import Image
 
 
-@runtime_checkable
 class Derenderer(Protocol):
     """Reads the table behind a picture of a chart. `read` may be sync or async."""
 

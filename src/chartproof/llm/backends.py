@@ -1,7 +1,10 @@
 """The three ways to reach a model. Each makes one request a call, and never retries."""
 
 import os
+import threading
+import warnings
 from asyncio import AbstractEventLoop, get_running_loop
+from collections.abc import Callable
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urlsplit
@@ -18,6 +21,9 @@ if TYPE_CHECKING:
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _CONNECT_TIMEOUT = 5.0
+# litellm's names for kinds of server. Before any other slash stands a model's maker, as in "google/gemma-3".
+_SERVER_KINDS = ("azure/", "hosted_vllm/", "litellm_proxy/", "lm_studio/", "ollama/", "ollama_chat/")
+_importing = threading.Lock()  # threads that import a large package together can see it half made
 
 
 class Backend(Protocol):
@@ -33,9 +39,10 @@ def open_backend(
     """The backend for a model. This imports its SDK, which takes seconds."""
     if not isinstance(model, str):
         return LangChainBackend(model)
-    if base_url or model.startswith("openai/"):
-        return OpenAIBackend(model.removeprefix("openai/"), base_url, key)
-    return LiteLLMBackend(model, key, timeout)
+    with _importing:
+        if model.startswith("openai/") or (base_url and not model.startswith(_SERVER_KINDS)):
+            return OpenAIBackend(model.removeprefix("openai/"), base_url, key)
+        return LiteLLMBackend(model, base_url, key, timeout)
 
 
 class OpenAIBackend:
@@ -82,18 +89,20 @@ class OpenAIBackend:
 class LiteLLMBackend:
     """Every other provider."""
 
-    takes_n = True
     token_limits: tuple[str, ...] = ("max_tokens",)
 
-    def __init__(self, model: str, key: str | None, timeout: float) -> None:
+    def __init__(self, model: str, base_url: str | None, key: str | None, timeout: float) -> None:
         # Otherwise the import fetches a price list, and loads any .env file that it finds.
         os.environ.setdefault("LITELLM_OFFLINE_MODE", "true")
         os.environ.setdefault("LITELLM_MODE", "PRODUCTION")
         import litellm
 
         litellm.suppress_debug_info = True  # it would print to standard output
+        warnings.filterwarnings("ignore", r"Item .* is using the `ReadOnly` qualifier")  # about its own types
+        self.takes_n = "n" in (litellm.get_supported_openai_params(model) or ())
         self._arguments = {
             "model": model,
+            "api_base": base_url,
             "api_key": key,
             "timeout": timeout,
             "max_retries": 0,
@@ -142,11 +151,11 @@ def _connections(loop: AbstractEventLoop) -> "DefaultAsyncHttpxClient":
     return DefaultAsyncHttpxClient()
 
 
-def _read(response: Any, cost: Any) -> Completion:
+def _read(response: Any, cost: Callable[[], float | None]) -> Completion:
     try:
         completion = Completion.from_chat(response, cost())
     except (AttributeError, LookupError, TypeError, ValueError):  # the SDKs pass on whatever came
-        raise Failure("noise") from None
+        raise Failure("noise", str(getattr(response, "error", ""))) from None
     if not completion.choices:
         raise Failure("noise")
     return completion

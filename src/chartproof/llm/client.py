@@ -71,7 +71,7 @@ class Client:
         # What follows is changed on the shared loop only, and so needs no lock.
         self._backend: Backend | None = None
         self._slots: dict[int, asyncio.Semaphore] = {}  # by process id: a forked child has its own loop
-        self._refused: set[str] = set()
+        self._refused: dict[str, str] = {}  # options, with what the server said of them
         self._thinks = False
         self._health = _Health()
 
@@ -110,7 +110,7 @@ class Client:
         """Up to n replies. None at all means that something was learned, and asking again will go better."""
         backend = self._backend = self._backend or await asyncio.to_thread(self._open)
         if not backend.takes_n:
-            self._refused.add("n")
+            self._refused["n"] = "unsupported"
         if n > 1 and "n" in self._refused:
             return []
         options = self._options(backend, n, temperature)
@@ -125,13 +125,15 @@ class Client:
             completion: Completion = await retrying(self._attempt, backend, prompt, options, health)
         except Failure as failure:
             if option := failure.blames(options):
-                self._refused.add(option)
+                self._refused[option] = failure.detail
                 return []
-            problem = self._note(failure, prompt, health)
+            if self._refused.get("n") == failure.detail:  # the same again without it: `n` was not at fault
+                del self._refused["n"]
+            failed = self._note(failure, prompt, health)
         else:
             health.failed_prompts.clear()
             if n > 1 and len(completion.choices) == 1:
-                self._refused.add("n")
+                self._refused["n"] = "ignored"
             if completion.ran_out_thinking and not had_room:
                 self._thinks = True
                 return []
@@ -141,12 +143,12 @@ class Client:
             ]
         if health.error:  # raised out here, so that it holds no reference to the server's own words
             raise ModelError(health.error)
-        return [Reply(problem=problem)] * n
+        return [failed] * n
 
     def _options(self, backend: Backend, n: int, temperature: float) -> dict[str, Any]:
         options: dict[str, Any] = {"n": n} if n > 1 else {}
         if "temperature" in self._refused:
-            ledger.current().warn(f"The model {self._name} takes no temperature, so it ran at its own.")
+            ledger.current().warn(f"The model {self._name} refused the temperature, and ran at its own.")
         else:
             options["temperature"] = temperature
         if limit := next((name for name in backend.token_limits if name not in self._refused), None):
@@ -174,19 +176,21 @@ class Client:
     def _retries_for(self, failure: Failure) -> int:
         return self._retries if failure.kind.retries == "all" else min(self._retries, failure.kind.retries)
 
-    def _note(self, failure: Failure, prompt: Prompt, health: _Health) -> str:
+    def _note(self, failure: Failure, prompt: Prompt, health: _Health) -> Reply:
         """Say in a few words what went wrong, and end the calls under way if they can only fail too."""
         kind = failure.kind
         detail = " ".join(self._secrets.hide_in_error(failure.detail).split())
         detail = "".join(filter(str.isprintable, detail[:200])).rstrip(".")
         in_full = f"{kind.message} ({detail})" if detail else kind.message
-        if kind.scope == "request":
-            health.failed_prompts.add(hash(str(prompt.messages)))
+        if kind.scope == "prompt":
+            return Reply(problem=kind.message)
+        error = f"Cannot use the model {self._name}: {in_full}. {kind.advice}".strip()
+        health.failed_prompts.add(hash(str(prompt.messages)))
         if not health.error and (kind.scope == "client" or len(health.failed_prompts) >= _PROMPTS_TO_OUTAGE):
-            health.error = f"Cannot use the model {self._name}: {in_full}. {kind.advice}".strip()
+            health.error = error
             self._health = _Health()
         # Details differ from one request to the next, which would keep like failures from being counted.
-        return in_full if failure.name == "rejected" else kind.message
+        return Reply(problem=in_full if failure.name == "rejected" else kind.message, error=error)
 
 
 def _name(model: "str | BaseChatModel", base_url: str | None) -> str:

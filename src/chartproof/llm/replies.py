@@ -1,7 +1,7 @@
 """What comes back from a model, whoever provides it."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any, Self
 
 from chartproof.results import Usage
@@ -27,6 +27,8 @@ class Reply:
 
     text: str = ""
     problem: str | None = None
+    # Set when the model gave no answer at all: the message to raise if no other sample arrives either.
+    error: str | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True)

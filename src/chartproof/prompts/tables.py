@@ -65,7 +65,7 @@ def _units(chart: Chart) -> str | dict[str, str]:
 
 def _unit(unit: Unit) -> str:
     scale = "" if unit.scale == 1 else _SCALES.get(unit.scale, f"times {unit.scale:g}")
-    return f"{scale} {unit.name or unit.symbol or ('%' if unit.kind == 'percent' else '')}".strip()
+    return f"{scale} {'%' if unit.kind == 'percent' else unit.name or unit.symbol}".strip()
 
 
 def _cell(value: Value | None) -> str | None:

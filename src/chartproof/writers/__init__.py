@@ -1,12 +1,11 @@
 """The second stage: from a Chart to drafts of its summary."""
 
 from collections.abc import Awaitable, Sequence
-from typing import Protocol, runtime_checkable
+from typing import Protocol
 
 from chartproof.chart import Chart
 
 
-@runtime_checkable
 class Writer(Protocol):
     """Writes up to `n` drafts. `write` may be sync or async."""
 

@@ -7,6 +7,7 @@ from typing import Literal
 from chartproof import ledger
 from chartproof.chart import Chart
 from chartproof.claims.facts import facts
+from chartproof.errors import ModelError
 from chartproof.llm import Client
 from chartproof.prompts import render
 from chartproof.prompts.tables import TOO_LARGE, tabulate
@@ -34,14 +35,17 @@ class ModelWriter:
     grounded: bool
 
     async def write(self, chart: Chart, n: int) -> list[str]:
-        """Up to n drafts: those that fail are counted in the warnings."""
+        """Up to n drafts: those that fail are counted in the warnings. No answer at all is a ModelError."""
         table = tabulate(chart)
         if not table.complete:
             ledger.current().warn(f"The writer saw only some rows: {TOO_LARGE}.")
         known = facts(chart) if self.grounded else []
         prompt = render("write", table=table.lines, facts=known, length=self.length)
+        replies = await self.client.sample(prompt, n, temperature=self.temperature)
+        if replies and all(reply.error for reply in replies):
+            raise ModelError(replies[0].error)
         drafts = []
-        for reply in await self.client.sample(prompt, n, temperature=self.temperature):
+        for reply in replies:
             if draft := unwrap(reply.text):
                 drafts.append(" ".join(draft.split()) if self.length == "alt" else draft)
             else:

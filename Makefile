@@ -1,0 +1,45 @@
+# Each target sets up what it needs, with plain venv and pip.
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: demo test test-fast lint bench
+
+demo: .venv/installed
+	$(BIN)/chartproof summarize examples/energy.png
+
+test: .venv/installed-dev .venv-models/installed
+	$(BIN)/pytest
+
+test-fast: .venv/installed-dev
+	$(BIN)/pytest -m "not slow"
+
+lint: .venv/installed-dev
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+# CHOCOLATE=folder adds the count of model samples.
+bench: .venv/installed
+	$(BIN)/python benchmarks/startup.py
+	$(BIN)/python benchmarks/scaling.py
+	$(BIN)/python benchmarks/judging.py
+	$(BIN)/python benchmarks/image_memory.py
+	$(if $(CHOCOLATE),$(BIN)/python benchmarks/samples.py "$(CHOCOLATE)")
+
+$(BIN)/python:
+	$(PYTHON) -m venv .venv
+
+.venv/installed: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable .
+	touch $@
+
+.venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
+	touch $@ .venv/installed
+
+# The slow tests compare DePlot with transformers, and talk to its server. chartproof never imports either.
+.venv-models/installed:
+	$(PYTHON) -m venv .venv-models
+	.venv-models/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]' num2words requests pillow
+	touch $@

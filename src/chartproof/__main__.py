@@ -1,0 +1,5 @@
+import sys
+
+from chartproof.cli import main
+
+sys.exit(main())

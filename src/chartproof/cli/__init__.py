@@ -1,0 +1,62 @@
+"""The command line. Each command imports the product only once it runs, so that --help is quick."""
+
+import argparse
+import io
+import os
+import signal
+import sys
+from collections.abc import Sequence
+from typing import NoReturn
+
+from chartproof import __version__
+from chartproof.cli import check, evaluate, read, summarize
+from chartproof.cli.terminal import is_terminal, tell
+from chartproof.errors import ChartproofError, InputError, ModelError
+
+BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise InputError(f"{message}. See '{self.prog} --help'.")
+
+
+def parser() -> Parser:
+    root = Parser(
+        prog="chartproof",
+        description="Describe charts in words that are true, and check what anyone else says about them.",
+        epilog="Exit status: 0 done; 1 a checked sentence is not supported; 2 bad input; 3 a model failed.",
+    )
+    root.add_argument("--version", action="version", version=f"chartproof {__version__}")
+    commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, command in {"summarize": summarize, "check": check, "read": read, "eval": evaluate}.items():
+        subparser = commands.add_parser(name, help=command.HELP, description=f"{command.HELP.capitalize()}.")
+        subparser.set_defaults(run=command.run)
+        command.declare(subparser)
+    return root
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")  # labels come in any script, and JSON is UTF-8
+    on_interrupt = signal.signal(signal.SIGINT, _interrupt)
+    try:
+        arguments = parser().parse_args(argv)
+        status: int = arguments.run(arguments)
+        sys.stdout.flush()
+    except ChartproofError as error:
+        tell(f"error: {error}")
+        return MODEL_FAILED if isinstance(error, ModelError) else BAD_INPUT
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
+        return PIPE_CLOSED
+    finally:
+        signal.signal(signal.SIGINT, on_interrupt)
+    return status
+
+
+def _interrupt(*_: object) -> NoReturn:
+    """Leave at once: unwinding would wait for the thread that is reading an image."""
+    wipe = "\r\x1b[K" if is_terminal(sys.stderr) else ""
+    os.write(2, f"{wipe}chartproof: interrupted\n".encode())
+    os._exit(INTERRUPTED)

@@ -1,0 +1,88 @@
+"""Flags that several commands share, and the pipeline that they describe."""
+
+from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from chartproof.cli.terminal import status_line, tell_usage, warn
+
+if TYPE_CHECKING:
+    from chartproof import Pipeline, Report, Summary
+
+Result = TypeVar("Result", "Summary", "Report")
+
+
+def add_chart(parser: ArgumentParser) -> None:
+    parser.add_argument("chart", metavar="CHART", help="an image, or a CSV, TSV or JSON file")
+    group = parser.add_argument_group("reading the chart")
+    group.add_argument("--title", help="the chart's title, with its unit if it has one")
+    add_estimated(group)
+    group.add_argument("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1251")
+    group.add_argument(
+        "--deplot-folder", metavar="FOLDER", help="a local copy of google/deplot, for offline use"
+    )
+
+
+def add_estimated(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument(
+        "--estimated", action="store_true", help="the values were read off an axis, not printed"
+    )
+
+
+def add_json(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON")
+
+
+def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
+    group = parser.add_argument_group("using a language model (none is needed)")
+    group.add_argument("--model", help="such as openai/gpt-4.1; the key comes from the environment")
+    group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
+    group.add_argument("--preset", choices=["default", "paper"], help="paper: ChaTS-Pi exactly as published")
+    group.add_argument(
+        "--critic", choices=["code", "model", "auto"], help="auto: code first, then votes (default)"
+    )
+    group.add_argument("--votes", type=int, metavar="K", help="votes on a sentence (default 8)")
+    group.add_argument(
+        "--threshold", type=float, metavar="T", help="the share of votes to exceed (default 0.75)"
+    )
+    if rewrite:
+        group.add_argument(
+            "--rewrite", action="store_true", default=None, help="rewrite what repair would drop"
+        )
+    group.add_argument("--concurrency", type=int, metavar="N", help="requests at once (default 8)")
+    group.add_argument("--timeout", type=float, metavar="SECONDS", help="for one request (default 120)")
+    group.add_argument("--retries", type=int, metavar="N", help="for one request (default 4)")
+
+
+def pipeline(arguments: Namespace) -> "Pipeline":
+    from chartproof import Pipeline
+    from chartproof.settings import Settings
+
+    return Pipeline(
+        **{name: value for name, value in vars(arguments).items() if name in Settings.model_fields}
+    )
+
+
+def reading(arguments: Namespace) -> dict[str, Any]:
+    return {"title": arguments.title, "estimated": arguments.estimated, "encoding": arguments.encoding}
+
+
+def run_graph(arguments: Namespace, kind: type[Result], **inputs: Any) -> Result:
+    """Run to the end, with progress and warnings on standard error."""
+    from chartproof import Progress, loop
+
+    events = pipeline(arguments).astream(arguments.chart, **reading(arguments), **inputs)
+
+    async def follow(show: Callable[[Progress], None]) -> object:
+        async for event in events:
+            if isinstance(event, Progress):
+                show(event)
+        return event
+
+    with status_line() as show:
+        result = loop.run(follow(show))
+    assert isinstance(result, kind)
+    warn(result.warnings)
+    if not arguments.json:
+        tell_usage(result.usage)
+    return result

@@ -1,0 +1,33 @@
+import sys
+from argparse import ArgumentParser, Namespace
+
+from chartproof.cli import options
+from chartproof.cli.terminal import print_json
+from chartproof.cli.verdicts import print_sentences, wrap
+
+HELP = "describe a chart, with the evidence for each sentence"
+
+
+def declare(parser: ArgumentParser) -> None:
+    options.add_chart(parser)
+    parser.add_argument(
+        "--lang", default="en", metavar="L", help="the summary's language; en is the only one"
+    )
+    parser.add_argument(
+        "--length", choices=["alt", "short", "detailed"], help="alt is one line (default short)"
+    )
+    parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
+    options.add_json(parser)
+    options.add_model(parser)
+
+
+def run(arguments: Namespace) -> int:
+    from chartproof import Summary
+
+    summary = options.run_graph(arguments, Summary, language=arguments.lang)
+    if arguments.json:
+        print_json(summary)
+    elif summary.text:
+        print(*(wrap(line, sys.stdout) for line in summary.text.splitlines()), "", sep="\n")
+        print_sentences(summary.sentences, sys.stdout)
+    return 0

@@ -1,0 +1,76 @@
+"""Writing to a terminal, which must never be sent a label's control characters."""
+
+import os
+import re
+import sys
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, TextIO
+
+if TYPE_CHECKING:
+    from pydantic import BaseModel
+
+    from chartproof import Progress
+    from chartproof.results import Usage
+
+# C0 but for tab and newline, C1, and the marks that reverse the order of what follows
+CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
+
+ACTIVITIES = {
+    "derender": "Reading the chart",
+    "generate": "Writing drafts",
+    "critic": "Checking sentences",
+    "repair": "Repairing",
+    "rank": "Ranking",
+    "localize": "Finishing",
+}
+
+
+def one_line(text: str) -> str:
+    return CONTROL.sub("", " ".join(text.split()))
+
+
+def tell(message: str) -> None:
+    print(f"chartproof: {one_line(message)}", file=sys.stderr, flush=True)
+
+
+def warn(warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        tell(f"warning: {warning}")
+
+
+def tell_usage(usage: "Usage") -> None:
+    if usage.requests:
+        cost = "cost unknown" if usage.cost is None else f"${usage.cost:.4f}"
+        tell(
+            f"requests: {usage.requests:,}; tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out; {cost}"
+        )
+
+
+def print_json(model: "BaseModel") -> None:
+    print(CONTROL.sub(lambda match: f"\\u{ord(match[0]):04x}", model.model_dump_json(indent=2)))
+
+
+def is_terminal(stream: TextIO) -> bool:
+    return stream.isatty() and os.environ.get("TERM") != "dumb"
+
+
+def paint(text: str, code: int, stream: TextIO) -> str:
+    return f"\x1b[{code}m{text}\x1b[0m" if is_terminal(stream) and not os.environ.get("NO_COLOR") else text
+
+
+@contextmanager
+def status_line() -> Iterator[Callable[["Progress"], None]]:
+    """One line on standard error that follows a run and is wiped at its end. Files and pipes get none."""
+
+    def write(text: str) -> None:
+        if is_terminal(sys.stderr):
+            print(f"\r\x1b[K{text}\r", end="", file=sys.stderr, flush=True)
+
+    def show(event: "Progress") -> None:
+        write(ACTIVITIES[event.stage] + (f": {event.done} of {event.total}" if event.total else "…"))
+
+    try:
+        yield show
+    finally:
+        write("")

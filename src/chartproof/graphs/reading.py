@@ -1,0 +1,52 @@
+"""From anything that holds a chart to a Chart."""
+
+import asyncio
+from typing import Any
+
+from chartproof.chart import Chart
+from chartproof.derender.images import is_image, open_image
+from chartproof.derender.tables import read_table
+from chartproof.errors import InputError
+from chartproof.graphs.stages import Stages, call
+
+
+async def read(
+    stages: Stages, source: Any, title: str | None, estimated: bool, encoding: str | None
+) -> Chart:
+    if not isinstance(title, str | None):
+        raise InputError(f"The title must be a string, not {type(title).__name__}.")
+    if not isinstance(source, Chart):
+        source = await _derender(stages, source, title, estimated, encoding)
+    return await asyncio.to_thread(_amend, source, title, estimated)
+
+
+async def _derender(
+    stages: Stages, source: Any, title: str | None, estimated: bool, encoding: str | None
+) -> Chart:
+    if not await asyncio.to_thread(is_image, source):
+        return await asyncio.to_thread(
+            read_table, source, title=title, estimated=estimated, encoding=encoding
+        )
+    image = await asyncio.to_thread(open_image, source)
+    derenderer = await asyncio.to_thread(lambda: stages.derenderer)  # the first use imports ONNX Runtime
+    chart = await call(derenderer.read, image, title)
+    if not isinstance(chart, Chart):
+        raise InputError(
+            f"A de-renderer must return a Chart, not {type(chart).__name__}. See Chart.from_rows."
+        )
+    return chart
+
+
+def _amend(chart: Chart, title: str | None, estimated: bool) -> Chart:
+    """Apply the caller's word to a chart that was made without it."""
+    if title is not None and title.strip() != chart.title:
+        # A title gives the unit and the scale, so the cells are read again.
+        estimated = estimated or chart.estimated
+        return Chart.from_rows(chart.to_rows(), title=title, estimated=estimated, warnings=chart.warnings)
+    if estimated:
+        values = tuple(
+            tuple(value and value.model_copy(update={"estimated": True}) for value in row)
+            for row in chart.values
+        )
+        return chart.model_copy(update={"values": values})
+    return chart

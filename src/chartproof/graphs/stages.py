@@ -1,0 +1,128 @@
+"""Which de-renderer, writer and critic a run uses, given the settings and the user's own."""
+
+import asyncio
+import inspect
+from collections.abc import Awaitable, Callable
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, ParamSpec, TypeVar
+
+from chartproof import ledger
+from chartproof.critics import Critic
+from chartproof.derender import Derenderer
+from chartproof.errors import InputError, ModelError
+from chartproof.results import Usage
+from chartproof.settings import Settings
+from chartproof.writers import Writer
+
+if TYPE_CHECKING:
+    from langchain_core.language_models import BaseChatModel
+
+    from chartproof.llm import Client
+    from chartproof.writers.rewrite import Rewriter
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+NAME_A_MODEL = "Name one with --model, model= or CHARTPROOF_MODEL."
+
+
+class Stages:
+    """Built-in stages are imported where they are chosen, so that a run loads only what it uses."""
+
+    def __init__(
+        self,
+        settings: Settings,
+        model: "BaseChatModel | None" = None,
+        derenderer: Derenderer | None = None,
+        writer: Writer | None = None,
+        critic: Critic | None = None,
+    ) -> None:
+        self.settings = settings
+        self.paper = settings.preset == "paper"
+        self.code_first = not self.paper and settings.critic != "model"
+        self._own_derenderer = derenderer
+        self._client = self._connect(settings.model if model is None else model)
+        self.writer = self._model_writer() if writer is None else writer  # None: say the found claims
+        self.critic = self._vote_critic() if critic is None else critic  # None: code alone
+        self.rewriter = self._rewriter()
+
+        if self.paper and (settings.critic == "code" or settings.rewrite):
+            raise InputError(
+                "The paper preset has no code critic and no rewrites. Drop the preset or that setting."
+            )
+        if not self.code_first and self.critic is None:
+            needs = "The paper preset" if self.paper else 'The critic "model"'
+            raise InputError(f"{needs} needs a model. {NAME_A_MODEL}")
+
+    @cached_property
+    def derenderer(self) -> Derenderer:
+        if self._own_derenderer is not None:
+            return self._own_derenderer
+        from chartproof.derender.deplot import DePlot
+
+        return DePlot(self.settings.deplot_folder)
+
+    def _connect(self, model: "str | BaseChatModel | None") -> "Client | None":
+        if model is None:
+            return None
+        from chartproof.llm import Client
+
+        return Client(
+            model,
+            base_url=self.settings.base_url,
+            api_key=self.settings.api_key,
+            concurrency=self.settings.concurrency,
+            timeout=self.settings.timeout,
+            retries=self.settings.retries,
+        )
+
+    def _model_writer(self) -> Writer | None:
+        if self._client is None:
+            return None
+        from chartproof.writers.model import ModelWriter
+
+        return ModelWriter(
+            self._client,
+            temperature=self.settings.writer_temperature,
+            length=self.settings.length,
+            grounded=not self.paper,
+        )
+
+    def _vote_critic(self) -> Critic | None:
+        if self._client is None or self.settings.critic == "code":
+            return None
+        from chartproof.critics.votes import VoteCritic
+
+        return VoteCritic(
+            self._client,
+            votes=self.settings.votes,
+            temperature=self.settings.critic_temperature,
+            threshold=self.settings.threshold,
+            stop_early=not self.paper,
+            grounded=not self.paper,
+        )
+
+    def _rewriter(self) -> "Rewriter | None":
+        if not self.settings.rewrite:
+            return None
+        if self._client is None:
+            raise InputError(f"Rewriting needs a model. {NAME_A_MODEL}")
+        from chartproof.writers.rewrite import Rewriter
+
+        return Rewriter(self._client)
+
+
+def require_an_answer() -> None:
+    """After a model gave nothing usable: end the run if it has not answered a single request."""
+    entries = ledger.current()
+    # An answer, however poor, adds tokens or a cost. A failed request adds only itself.
+    if entries.usage.requests and entries.usage == Usage(requests=entries.usage.requests):
+        cause = entries.warnings[-1] if entries.warnings else ""
+        raise ModelError(f"Every request to the model failed. {cause} Check the model and its server.")
+
+
+async def call(method: Callable[P, T | Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
+    """Call a stage, sync or async, without blocking the event loop."""
+    bound = partial(method, *args, **kwargs)
+    result = bound() if inspect.iscoroutinefunction(method) else await asyncio.to_thread(bound)
+    return await result if isinstance(result, Awaitable) else result

@@ -1,0 +1,63 @@
+"""What shows only in a process of its own."""
+
+import os
+import signal
+import socket
+import subprocess
+import sys
+from subprocess import PIPE
+
+import pytest
+
+import chartproof
+
+COMMAND = [sys.executable, "-m", "chartproof"]
+OPEN = "Solar rose thanks to subsidies."
+
+
+@pytest.fixture
+def port():
+    """A port of our own, on which nothing listens until a test says so."""
+    with socket.socket() as held:
+        held.bind(("127.0.0.1", 0))
+        held.settimeout(120)
+        yield held
+
+
+def model_at(port):
+    return ["--model", "any", "--base-url", f"http://127.0.0.1:{port.getsockname()[1]}/v1", "--retries", "0"]
+
+
+def test_version():
+    assert (
+        subprocess.check_output([*COMMAND, "--version"], text=True)
+        == f"chartproof {chartproof.__version__}\n"
+    )
+
+
+def test_an_unreachable_server_gets_one_line_and_status_3(energy, port):
+    run = subprocess.run([*COMMAND, "check", energy, OPEN, *model_at(port)], capture_output=True, text=True)
+    assert (run.returncode, run.stdout, run.stderr.count("\n")) == (3, "", 1)
+    assert "could not be reached" in run.stderr
+
+
+def test_ctrl_c_gets_one_line(energy, port):
+    port.listen()
+    command = [*COMMAND, "summarize", energy, *model_at(port)]
+    with subprocess.Popen(command, stdout=PIPE, stderr=PIPE, text=True) as process, port.accept()[0]:
+        process.send_signal(signal.SIGINT)
+        assert process.communicate(timeout=60) == ("", "chartproof: interrupted\n")
+    assert process.returncode == 130
+
+
+def test_a_closed_pipe_is_quiet(energy):
+    reader, writer = os.pipe()
+    os.close(reader)
+    run = subprocess.run([*COMMAND, "read", energy], stdout=writer, stderr=PIPE)
+    os.close(writer)
+    assert (run.returncode, run.stderr) == (141, b"")
+
+
+def test_standard_input_that_is_not_text_gets_one_line(energy):
+    run = subprocess.run([*COMMAND, "check", energy, "-"], input=b"Solar \xff\xfe rose.", capture_output=True)
+    assert (run.returncode, run.stderr.count(b"\n")) == (2, 1)
