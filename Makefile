@@ -2,7 +2,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: demo test test-fast lint bench
+.PHONY: demo test test-fast lint bench constraints
 
 demo: .venv/installed
 	$(BIN)/chartproof summarize examples/energy.png
@@ -27,6 +27,13 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/image_memory.py
 	$(if $(CHOCOLATE),$(BIN)/python benchmarks/samples.py "$(CHOCOLATE)")
 
+constraints:
+	$(PYTHON) -m venv --clear .venv-constraints
+	.venv-constraints/bin/python -m pip install --quiet --editable ".[dev]"
+	echo "# The versions that are tested. To renew them: make constraints" > constraints.txt
+	.venv-constraints/bin/python -m pip freeze --exclude-editable >> constraints.txt
+	rm -r .venv-constraints
+
 $(BIN)/python:
 	$(PYTHON) -m venv .venv
 
@@ -41,5 +48,6 @@ $(BIN)/python:
 # The slow tests compare DePlot with transformers, and talk to its server. chartproof never imports either.
 .venv-models/installed:
 	$(PYTHON) -m venv .venv-models
-	.venv-models/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]' num2words requests pillow
+	.venv-models/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]==5.27.1' \
+		num2words requests pillow
 	touch $@

@@ -84,7 +84,9 @@ def _explain(error: ValidationError, names: Iterable[str]) -> str:
         near = get_close_matches(name, list(names), n=2)
         hint = f"Did you mean {' or '.join(near)}?" if near else f"The settings are {', '.join(names)}."
         return f"There is no setting {name!r}. {hint}"
-    rule = "start with http:// or https://" if name == "base_url" else problem["msg"].partition("should ")[2]
+    rule = problem["msg"].partition("should ")[2].partition(", unable")[0]
+    if name == "base_url":
+        rule = "start with http:// or https://"
     where = f"the argument, {PREFIX}{name.upper()} or {FILE}"
     return f"The setting {name} should {rule or 'be of another type'}. Change it in {where}."
 

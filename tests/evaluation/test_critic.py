@@ -79,7 +79,7 @@ def test_a_caption_is_read_in_order_of_position(item):
         {"table": [["Name", "Colour"], ["Sky", "blue"]]},
         {
             "table": None,
-            "deplot_output": "Year | 2016 | 2017 | 2018\n2016 | 1 | 2 | 3\n2017 | 2 | 3 | 4\n2018 | 3 | 4 | 5",
+            "deplot_output": "Year|2016|2017|2018\n2016|1|2|3\n2017|2|3|4\n2018|3|4|5",
         },
     ],
 )

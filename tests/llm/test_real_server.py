@@ -4,6 +4,7 @@ A model this small writes and votes badly, so these tests hold it only to what m
 """
 
 import json
+import os
 import socket
 import subprocess
 import sys
@@ -36,9 +37,11 @@ def url(pytestconfig, tmp_path_factory, open_ports):
     open_ports.add(port)
     log = tmp_path_factory.mktemp("server") / "log"
     options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--default-seed", "0"]
+    command = [transformers, "serve", MODEL, *options]
+    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # on a busy machine, more only wait for each other
     with (
         log.open("w") as output,
-        subprocess.Popen([transformers, "serve", MODEL, *options], stdout=output, stderr=output) as server,
+        subprocess.Popen(command, env=one_thread, stdout=output, stderr=output) as server,
     ):
         try:
             assert comes_up(server, port), log.read_text()

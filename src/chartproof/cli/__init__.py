@@ -6,7 +6,7 @@ import os
 import signal
 import sys
 from collections.abc import Sequence
-from typing import NoReturn
+from typing import Any, NoReturn
 
 from chartproof import __version__
 from chartproof.cli import check, evaluate, read, summarize
@@ -17,6 +17,9 @@ BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 
 
 class Parser(argparse.ArgumentParser):
+    def __init__(self, **options: Any) -> None:
+        super().__init__(allow_abbrev=False, **options)  # a new flag must not break a script's shortened one
+
     def error(self, message: str) -> NoReturn:
         raise InputError(f"{message}. See '{self.prog} --help'.")
 

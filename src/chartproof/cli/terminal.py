@@ -42,9 +42,8 @@ def warn(warnings: Iterable[str]) -> None:
 def tell_usage(usage: "Usage") -> None:
     if usage.requests:
         cost = "cost unknown" if usage.cost is None else f"${usage.cost:.4f}"
-        tell(
-            f"requests: {usage.requests:,}; tokens: {usage.input_tokens:,} in, {usage.output_tokens:,} out; {cost}"
-        )
+        tokens = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
+        tell(f"requests: {usage.requests:,}; tokens: {tokens}; {cost}")
 
 
 def print_json(model: "BaseModel") -> None:
