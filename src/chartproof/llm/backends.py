@@ -60,7 +60,7 @@ class OpenAIBackend:
         # The environment's credentials are meant for the environment's server, and go to no other.
         self._usual = self._url == usual_url.rstrip("/")
         self._key = key or (os.environ.get("OPENAI_API_KEY", "").strip() if self._usual else "")
-        self.token_limits = (
+        self.token_limits: tuple[str, ...] = (
             ("max_completion_tokens",) if self._official else ("max_tokens", "max_completion_tokens")
         )
 

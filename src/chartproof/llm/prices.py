@@ -3,6 +3,7 @@
 import json
 from functools import cache
 from importlib.metadata import distribution
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
@@ -25,5 +26,5 @@ def openai_cost(model: str, usage: "CompletionUsage | None") -> float | None:
 @cache
 def _price_list() -> dict[str, dict[str, Any]]:
     path = distribution("litellm").locate_file("litellm/model_prices_and_context_window_backup.json")
-    models = json.loads(path.read_text(encoding="utf-8"))
+    models = json.loads(Path(str(path)).read_bytes())
     return {name: prices for name, prices in models.items() if prices.get("litellm_provider") == "openai"}

@@ -69,4 +69,4 @@ def _unit(unit: Unit) -> str:
 
 
 def _cell(value: Value | None) -> str | None:
-    return value and "~" * value.estimated + value.text
+    return "~" * value.estimated + value.text if value else None
