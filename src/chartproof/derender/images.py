@@ -6,13 +6,15 @@ import re
 import warnings
 from pathlib import Path
 
-from PIL import Image, ImageChops, ImageFilter, ImageOps
+from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps, UnidentifiedImageError
 
 from chartproof.errors import InputError
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
 
+_CLEAR_MAJORITY = 4  # most charts are drawn for a white page, and a black one would hide all their text
+_FRAME_CORNERS = 50  # as many as a white panel with a transparent, rounded margin may have
 _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"  # of Pillow's others, some run outside programs
 _SIGNATURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL
@@ -45,12 +47,12 @@ def open_image(source: str | os.PathLike[str] | bytes | bytearray | Image.Image)
             raise Image.DecompressionBombError
         if 0 in image.size:
             raise InputError(f"{name} has no pixels. Give an image of a chart.")
-        return _to_rgb(ImageOps.exif_transpose(image))
+        return _to_rgb(_upright(image))
     except InputError:
         raise
     except Image.DecompressionBombError as error:
         raise InputError(f"{name} has over {MAX_PIXELS // 10**6} million pixels. Scale it down.") from error
-    except Image.UnidentifiedImageError as error:
+    except UnidentifiedImageError as error:
         raise InputError(
             f"{name} is damaged, or is none of {', '.join(_FORMATS)}. Export the chart again as a PNG."
         ) from error
@@ -81,11 +83,22 @@ def _identify(data: bytes) -> Image.Image:
         return Image.open(io.BytesIO(data), formats=_FORMATS)
 
 
+def _upright(image: Image.Image) -> Image.Image:
+    image.load()  # so that an error below is about the EXIF block, not the pixels
+    try:
+        return ImageOps.exif_transpose(image)
+    except SyntaxError:
+        return image
+
+
 def _to_rgb(image: Image.Image) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # deeper than 8 bits, which `convert` would clip to white
-        image = image.convert("F")
-        scale = 255 / (image.getextrema()[1] or 1)  # type: ignore[operator]
-        return image.point(lambda level: level * scale + 0.5).convert("RGB")
+        levels = image.convert("F")
+        scale = 255 / (levels.getextrema()[1] or 1)  # type: ignore[operator]
+        grey = levels.point(lambda level: level * scale + 0.5).convert("L")
+        if image.has_transparency_data:
+            grey.putalpha(image.convert("RGBA").getchannel("A"))
+        image = grey
     if not image.has_transparency_data:
         return image.convert("RGB")
     image = image.convert("RGBA")
@@ -97,10 +110,15 @@ def _to_rgb(image: Image.Image) -> Image.Image:
 def _has_light_lettering(image: Image.Image) -> bool:
     """Whether a transparent image was drawn for a dark page.
 
-    Bars, panels and grid lines may have any shade, but their outlines are straight. The corners where ink
-    meets transparency belong mostly to letters.
+    Bars, panels and grid lines may have any shade, but their outlines are straight. The corners where grey
+    ink meets transparency belong mostly to letters. Each corner counts by the darkest ink around it, since
+    dark letters in a GIF keep a pale fringe from the page that they were drawn on.
     """
     alpha = image.getchannel("A")
     corners = alpha.filter(ImageFilter.Kernel((3, 3), [0, 0, 0, 0, 1, -1, 0, -1, 1], scale=1))
-    shades = image.convert("L").histogram(mask=ImageChops.darker(corners, alpha))
-    return sum(shades[170:]) > sum(shades[:128])
+    ImageDraw.Draw(corners).rectangle((0, 0, image.width - 1, image.height - 1), outline=0)  # left unfiltered
+    grey = image.convert("HSV").getchannel("S").point(lambda saturation: 255 if saturation < 50 else 0)
+    ink = ImageChops.lighter(image.convert("L"), alpha.point(lambda opacity: 0 if opacity else 255))
+    letters = ImageChops.darker(ImageChops.darker(corners, alpha), grey)
+    shades = ink.filter(ImageFilter.MinFilter(3)).histogram(mask=letters)
+    return sum(shades[170:]) > max(_CLEAR_MAJORITY * sum(shades[:170]), _FRAME_CORNERS)
