@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from statistics import fmean
 from typing import NamedTuple
 
-_PRINTED = 0.9  # the least probability of any digit in a value
-_STEADY = 0.9  # the least mean probability of all digits
+_PRINTED = 0.995  # the least probability of any digit in a value
+_STEADY = 0.95  # the least mean probability of the values' leading digits
 
 
 class Token(NamedTuple):
@@ -15,17 +15,12 @@ class Token(NamedTuple):
 
 def values_look_printed(tokens: Sequence[Token]) -> bool:
     """The model copies a printed digit with near certainty, and wavers over one that it judges by eye."""
-    digits, in_values = [], False
-    for text, probability in tokens:
-        in_values = "|" in text or (in_values and text != "<0x0A>")
-        if in_values and text.strip().isdigit():
-            digits.append(probability)
-    return min(digits, default=0) >= _PRINTED
+    return min((digit.probability for value in _values(tokens) for digit in value), default=0) >= _PRINTED
 
 
 def digits_are_unsure(tokens: Sequence[Token]) -> bool:
-    digits = [probability for text, probability in tokens if text.strip().isdigit()]
-    return bool(digits) and fmean(digits) < _STEADY
+    """Even a good estimate wavers in its last digits, so only the leading ones count."""
+    return fmean([*map(_belief_in_size, _values(tokens))] or [1]) < _STEADY
 
 
 def belief_in(name: str, tokens: Sequence[Token]) -> float:
@@ -34,3 +29,22 @@ def belief_in(name: str, tokens: Sequence[Token]) -> float:
     start = "".join(token.text for token in tokens).find(first_line)
     by_character = [probability for text, probability in tokens for _ in text]
     return 1 if start < 0 else min(by_character[start : start + len(first_line)], default=1)
+
+
+def _values(tokens: Sequence[Token]) -> list[list[Token]]:
+    """The digits of each cell after a row's label. Labels are always printed, so they tell nothing."""
+    cells: list[list[Token]] = []
+    in_values = False
+    for text, probability in tokens:
+        if "|" in text:
+            cells.append([])
+        in_values = "|" in text or (in_values and text != "<0x0A>")
+        if in_values and text.strip().isdigit():
+            cells[-1].append(Token(text.strip(), probability))
+    return list(filter(None, cells))
+
+
+def _belief_in_size(digits: list[Token]) -> float:
+    """The least probability up to the first digit that is not 0."""
+    first = next((index for index, digit in enumerate(digits) if digit.text != "0"), len(digits))
+    return min(digit.probability for digit in digits[: first + 1])

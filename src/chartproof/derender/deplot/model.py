@@ -83,7 +83,7 @@ def _load(folder: Path | None, int8: bool) -> Model:
 
 def _session(path: Path) -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # official builds report to Microsoft by default
-    import onnxruntime
+    import onnxruntime  # type: ignore[import-untyped]
 
     options = onnxruntime.SessionOptions()
     # Threads that spin while they wait slow everything down once the cores are shared.

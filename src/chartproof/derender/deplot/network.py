@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from onnx import NodeProto, TensorProto, ValueInfoProto, helper, numpy_helper
 from safetensors import safe_open
-from tqdm import tqdm
+from tqdm import tqdm  # type: ignore[import-untyped]
 
 Array = NDArray[Any]
 
@@ -161,7 +161,7 @@ def _decoder(g: _Graph, layers: int) -> None:
     distances = g.op("Min", distances, g.constant(_MAX_DISTANCE))
     bias = g.op("Gather", g.weight(_bias_by_distance(g.read(_POSITION_BIAS))), distances, axis=2)
     keys_shape: list[int | str] = [g.heads, g.head_width]
-    present = {}
+    present: dict[str, str] = {}
 
     for index in range(layers):
         own, image, mlp = (
@@ -186,7 +186,7 @@ def _decoder(g: _Graph, layers: int) -> None:
 
 
 def _bias_by_distance(by_bucket: Array) -> Array:
-    """T5's position bias as (head, 1, distance). Near tokens have a bucket each, far ones share by logarithm."""
+    """T5's position bias as (head, 1, distance). Near tokens have a bucket each; far ones share."""
     near = len(by_bucket) // 2
     distances = np.arange(_MAX_DISTANCE + 1)
     far = near + (np.log(np.maximum(distances, near) / near) / np.log(_MAX_DISTANCE / near) * near).astype(

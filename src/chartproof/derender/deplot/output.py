@@ -5,8 +5,9 @@ import tomllib
 from collections.abc import Sequence
 from importlib import resources
 
+from chartproof.chart.build import build
 from chartproof.chart.model import Chart
-from chartproof.derender.deplot import confidence
+from chartproof.derender.deplot import confidence, signs
 from chartproof.derender.deplot.confidence import Token
 from chartproof.derender.deplot.rows import (
     Row,
@@ -40,31 +41,35 @@ def parse(
         raise ModelError(WORDING["errors"]["square_of_years"])
     loop = loop_start(rows)
     rows = rows[:loop] if finished or loop is not None else rows[:-1]  # the last row may end in mid-number
-    read_title = " ".join(rows.pop(0)[1:]) if rows and is_title(rows[0]) else ""
-    read_title = _one_line(read_title)
+    read_title = _one_line(" ".join(rows.pop(0)[1:])) if rows and is_title(rows[0]) else ""
 
     header = rows.pop(0) if rows and _is_header(rows) else None
-    body, mismatched = _take_values_from_labels(rows)
+    like_a_pie = header is None or header in WORDING["pie_headers"]
+    body, mismatched = _take_values_from_labels(rows, like_a_pie)
     width = len(header) if header else max(map(len, body), default=0)
     header = _real_names(header or [""] * width, body, read_title, tokens)
     table = _tidy(body, width, axis_titles=[header[0] if header else "", read_title.rpartition(" by ")[2]])
 
-    signs = {
+    printed = confidence.values_look_printed(tokens)
+    causes = {
         "loop": loop is not None,
         "unfinished": loop is None and not finished,
         "ragged": any(len(row) != width for row in body),
         "garbled": any(not (is_gap(cell) or _has_number(cell)) for row in body for cell in row[1:]),
         "from_labels": mismatched,
         "unsure": confidence.digits_are_unsure(tokens),
-        **_signs_in(header[1:], table),
+        "slices": like_a_pie and signs.shares_miss_the_whole(table),
+        "ticks": not printed and signs.skips_years(table),
+        **signs.in_table(read_title, header[1:], table),
     }
-    warnings = [text for cause, text in WORDING["warnings"].items() if signs[cause]]
+    warnings = [text for cause, text in WORDING["warnings"].items() if causes[cause]]
     try:
-        return Chart.from_rows(
+        return build(
             [header, *dict.fromkeys(map(tuple, table))],
             title=title or read_title,
-            estimated=bool(warnings) or not confidence.values_look_printed(tokens),
+            estimated=bool(warnings) or not printed,
             warnings=warnings,
+            headed=True,
         )
     except InputError as error:
         raise InputError(WORDING["errors"]["no_numbers"]) from error
@@ -82,7 +87,7 @@ def _is_header(rows: list[Row]) -> bool:
     return not any("." in cell for cell in cells)  # series may be named 2019, 10 or 5%, but hardly 68.89
 
 
-def _take_values_from_labels(body: list[Row]) -> tuple[list[Row], bool]:
+def _take_values_from_labels(body: list[Row], like_a_pie: bool) -> tuple[list[Row], bool]:
     """A pie's labels may come whole, as "Wind: 22.9", and the cell beside them may be missing or a filler.
 
     Also tells whether any such cell failed to repeat its label's number.
@@ -96,7 +101,7 @@ def _take_values_from_labels(body: list[Row]) -> tuple[list[Row], bool]:
         for row, (_, value) in zip(body, taken, strict=True)
         if _digits("".join(row[1:])) != _digits(value)
     }
-    if len(others - {""}) > 1:  # the cells are values in their own right, as in "Phase: 1 | 30"
+    if not like_a_pie and len(others - {""}) > 1:  # the cells are the values, as in "Phase: 1 | 30"
         return body, False
     return taken, bool(others)
 
@@ -113,6 +118,7 @@ def _real_names(header: Row, body: list[Row], title: str, tokens: Sequence[Token
     if (
         (dimension.casefold() in WORDING["invented_unless_dated"] and not dated)
         or title.startswith(_one_line(dimension))  # then it says what is measured, not what the rows are
+        or dimension in (*series, *(row[0] for row in body))
         or confidence.belief_in(dimension, tokens) < _BELIEF_IN_DIMENSION
     ):
         dimension = ""
@@ -137,19 +143,6 @@ def _tidy(body: list[Row], width: int, axis_titles: list[str]) -> list[Row]:
         [_one_line(label), *(padding.sub("", cell) for cell in row)]
         for label, row in zip(labels, values, strict=True)
     ]
-
-
-def _signs_in(series: Row, table: list[Row]) -> dict[str, bool]:
-    labels = [row[0] for row in table]
-    named_rows, named_series = list(filter(None, labels)), list(filter(None, series))
-    values = [cell for row in table for cell in row[1:] if cell]
-    return {
-        "square": len(series) > 1 and 2 * len({*named_rows} & {*series}) > min(len(labels), len(series)),
-        "duplicates": any(len({*names}) < len(names) for names in (named_rows, named_series)),
-        "unlabelled": "" in labels or (len(series) > 1 and "" in series),
-        "disordered": all(map(is_year, labels)) and sorted(labels) not in (labels, labels[::-1]),
-        "flat": len({*values}) == 1 and len(values) != 2,  # two equal values are a plausible tie
-    }
 
 
 def _has_number(cell: str) -> bool:

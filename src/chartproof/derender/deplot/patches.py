@@ -1,6 +1,7 @@
 """From an image to the encoder's inputs, as Pix2Struct was trained to see it."""
 
 import functools
+import io
 import math
 from importlib import resources
 from typing import Any
@@ -29,7 +30,7 @@ def to_patches(image: Image.Image) -> dict[str, NDArray[Any]]:
     levels, counts = np.arange(256), np.reshape(page.histogram(), (3, 256)).sum(axis=0)
     mean = np.average(levels, weights=counts)
     deviation = np.sqrt(np.average((levels - mean) ** 2, weights=counts))
-    pixels = ((np.dstack(bands) - mean) / deviation).astype(np.float32)
+    pixels = ((np.dstack([*map(np.asarray, bands)]) - mean) / deviation).astype(np.float32)
 
     patches = pixels.reshape(rows, _PATCH, columns, _PATCH, 3).swapaxes(1, 2).reshape(1, rows * columns, -1)
     places = np.indices((rows, columns), np.int64).reshape(2, -1) + 1  # 0 stood for padding in training
@@ -40,7 +41,8 @@ def _under_question(image: Image.Image) -> Image.Image:
     question = _question()
     scale = min(max(question.width / image.width, 1), _MAX_SIDE / max(image.size))
     width = max(round(image.width * scale), 1)
-    image = image.resize((width, max(int(image.height * scale), 1)))
+    # Without the gap, shrinking a strip millions of pixels long takes gigabytes.
+    image = image.resize((width, max(int(image.height * scale), 1)), reducing_gap=3)
     if width > question.width:
         question = question.resize((width, int(question.height * (width / question.width))))
     page = Image.new("RGB", (question.width, question.height + image.height), "white")
@@ -51,8 +53,8 @@ def _under_question(image: Image.Image) -> Image.Image:
 
 @functools.cache
 def _question() -> Image.Image:
-    with FONT.open("rb") as file:  # the basic layout is the one that every build of Pillow has
-        font = ImageFont.truetype(file, 36, layout_engine=ImageFont.Layout.BASIC)
+    # The basic layout is the one that every build of Pillow has.
+    font = ImageFont.truetype(io.BytesIO(FONT.read_bytes()), 36, layout_engine=ImageFont.Layout.BASIC)
     *_, width, height = map(int, font.getbbox(QUESTION))
     banner = Image.new("RGB", (width + 2 * _MARGIN, height + 2 * _MARGIN), "white")
     ImageDraw.Draw(banner).text((_MARGIN, _MARGIN), QUESTION, fill="black", font=font)

@@ -1,0 +1,197 @@
+"""Building, caching and running the graphs, on a tiny network of DePlot's shape with random weights."""
+
+import itertools
+import json
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+import pytest
+from PIL import Image
+from safetensors.numpy import save_file
+
+from chartproof.derender.deplot import DePlot, cache, network
+from chartproof.derender.deplot.model import Model
+from chartproof.derender.deplot.patches import to_patches
+from chartproof.errors import InputError, ModelError
+
+WIDTH, WORDS = 32, 40
+PICTURE = Image.linear_gradient("L").convert("RGB")
+
+
+def shapes():
+    encoder, decoder = "encoder.encoder.layer.0", "decoder.layer.0"
+    attentions = (
+        f"{encoder}.attention",
+        *(f"{decoder}.{k}_attention.attention" for k in ("self", "encoder_decoder")),
+    )
+    mlps = f"{encoder}.mlp", f"{decoder}.mlp.DenseReluDense"
+    matrices = [f"{name}.{part}" for name in attentions for part in ("query", "key", "value", "output")]
+    matrices += [f"{name}.{part}" for name in mlps for part in ("wi_0", "wi_1", "wo")]
+    norms = ["encoder.layernorm", "decoder.final_layer_norm"]
+    norms += [f"{encoder}.pre_{part}_layer_norm" for part in ("attention", "mlp")]
+    norms += [
+        f"{decoder}.{part}.layer_norm" for part in ("self_attention", "encoder_decoder_attention", "mlp")
+    ]
+    weights = dict.fromkeys(matrices, (WIDTH, WIDTH)) | dict.fromkeys(norms, (WIDTH,))
+    weights |= {
+        "encoder.embeddings.patch_projection": (WIDTH, 768),
+        "encoder.embeddings.row_embedder": (4096, WIDTH),
+        "encoder.embeddings.column_embedder": (4096, WIDTH),
+        "decoder.embed_tokens": (WORDS, WIDTH),
+        "decoder.lm_head": (WORDS, WIDTH),
+        f"{decoder}.self_attention.attention.relative_attention_bias": (32, 2),
+    }
+    bias = {"encoder.embeddings.patch_projection.bias": (WIDTH,)}
+    return {f"{name}.weight": shape for name, shape in weights.items()} | bias
+
+
+@pytest.fixture(autouse=True)
+def root(tmp_path, monkeypatch):
+    monkeypatch.setenv("CHARTPROOF_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def folder(tmp_path):
+    folder = tmp_path / "deplot"
+    folder.mkdir()
+    random = np.random.default_rng(0)
+    weights = {name: random.normal(0, 0.5, shape).astype(np.float32) for name, shape in shapes().items()}
+    save_file(weights, folder / "model.safetensors")
+    vocabulary = [[f"▁w{index}", 0] for index in range(WORDS)]
+    (folder / "tokenizer.json").write_text(json.dumps({"model": {"vocab": vocabulary}}))
+    return folder
+
+
+@pytest.fixture
+def builds(monkeypatch):
+    calls, export = [], network.export
+    monkeypatch.setattr(network, "export", lambda *args, **kw: calls.append(export(*args, **kw)))
+    return calls
+
+
+def leftovers(root):
+    return [path for path in root.glob("*/*") if path.is_dir()]
+
+
+def test_the_graphs_are_built_once_with_a_progress_bar(folder, builds, capsys):
+    entry = cache.prepare(folder, int8=True)
+    printed = capsys.readouterr()
+    assert (printed.out, "100%" in printed.err) == ("", True)
+    assert cache.prepare(folder, int8=True) == entry
+    assert (len(builds), capsys.readouterr().err) == (1, "")
+    assert entry.parent.name == "deplot-v1"
+
+
+def test_first_uses_at_once_share_one_build(folder, builds):
+    with ThreadPoolExecutor(4) as pool:
+        entries = set(pool.map(lambda _: cache.prepare(folder, int8=True), range(4)))
+    assert (len(entries), len(builds)) == (1, 1)
+
+
+def test_an_interrupted_build_leaves_nothing(folder, root, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(network, "_decoder", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        cache.prepare(folder, int8=True)
+    assert leftovers(root) == []
+
+
+def test_what_a_killed_build_left_is_replaced(folder, root):
+    entry = cache.prepare(folder, int8=True)
+    entry.rename(entry.with_suffix(".partial"))
+    assert [cache.prepare(folder, int8=True)] == leftovers(root) == [entry]
+
+
+@pytest.mark.parametrize("name", ["decoder.weights", "encoder.onnx", "checksums.json"])
+@pytest.mark.parametrize("lost", [True, False])
+def test_a_damaged_entry_is_built_again(folder, name, lost):
+    file = cache.prepare(folder, int8=True) / name
+    content = file.read_bytes()
+    file.unlink() if lost else file.write_bytes(content[:-1] + bytes([content[-1] ^ 1]))
+    cache.prepare(folder, int8=True)
+    assert file.read_bytes() == content
+
+
+def test_other_weights_get_another_entry(folder):
+    before = cache.prepare(folder, int8=True)
+    with (folder / "tokenizer.json").open("a") as file:
+        file.write("\n")
+    assert cache.prepare(folder, int8=True) != before
+
+
+def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, monkeypatch):
+    asked = []
+
+    def download(repository, name, revision):
+        asked.append((repository, revision))
+        return folder / name
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    cache.prepare(folder, int8=True)
+    assert asked == []
+    entry = cache.prepare(None, int8=True)
+    shutil.rmtree(folder)
+    assert cache.prepare(None, int8=True) == entry
+    assert asked == [("google/deplot", cache.REVISION)] * 2
+
+
+def test_a_failed_download_names_the_way_to_work_offline(monkeypatch):
+    def offline(*_, **__):
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+    with pytest.raises(ModelError, match="CHARTPROOF_DEPLOT_FOLDER"):
+        cache.prepare(None, int8=True)
+
+
+def test_a_folder_without_the_weights_is_the_users_mistake(folder):
+    (folder / "model.safetensors").unlink()
+    with pytest.raises(InputError, match=r"model\.safetensors cannot be read"):
+        DePlot(folder).read(PICTURE)
+
+
+@pytest.mark.parametrize("name", ["model.safetensors", "tokenizer.json"])
+def test_half_a_download_is_refused(folder, root, name):
+    (folder / name).write_bytes((folder / name).read_bytes()[:200])
+    with pytest.raises(ModelError, match="damaged or are not DePlot's"):
+        DePlot(folder).read(PICTURE)
+    assert leftovers(root) == []
+
+
+def test_another_models_weights_are_refused(folder):
+    save_file({"embeddings": np.zeros(3, np.float32)}, folder / "model.safetensors")
+    with pytest.raises(ModelError, match="damaged or are not DePlot's"):
+        DePlot(folder).read(PICTURE)
+
+
+def test_a_cache_that_cannot_be_written_names_its_setting(folder, root):
+    root.write_text("a file in the way")
+    with pytest.raises(ModelError, match="Set CHARTPROOF_CACHE_DIR"):
+        DePlot(folder).read(PICTURE)
+
+
+def test_the_int8_decoder_follows_the_fp32_one(folder):
+    exact, rounded = (
+        list(itertools.islice(Model(cache.prepare(folder, int8=int8)).tokens(PICTURE), 3))
+        for int8 in (False, True)
+    )
+    assert len(exact) == 3
+    assert [token.text for token in rounded] == [token.text for token in exact]
+    assert [t.probability for t in rounded] == pytest.approx([t.probability for t in exact], abs=0.05)
+
+
+@pytest.mark.parametrize("colour", ["white", "black", "teal"])
+def test_a_blank_image_is_refused_before_any_model_is_loaded(tmp_path, colour):
+    with pytest.raises(InputError, match="blank"):
+        DePlot(tmp_path / "no model here").read(Image.new("RGB", (300, 200), colour))
+
+
+@pytest.mark.parametrize("size", [(1, 1), (800, 500), (5000, 3000), (200_000, 1), (1, 200_000)])
+def test_any_shape_fits_the_encoder(size):
+    inputs = to_patches(Image.new("RGB", size, "teal"))
+    assert 1500 < len(inputs["rows"]) == inputs["pixels"].shape[1] <= 2048
+    assert np.isfinite(inputs["pixels"]).all()
