@@ -4,13 +4,13 @@ from collections.abc import Iterable, Sequence
 from functools import reduce
 
 from chartproof.chart.cells import decimal_mark, is_gap, text_of
-from chartproof.chart.forecasts import first_forecast_year, marked_forecasts, says_forecast
+from chartproof.chart.forecasts import first_forecast_year, future, marked_forecasts, says_forecast
 from chartproof.chart.grid import find_grid
 from chartproof.chart.labels import Heading, make_labels, read_header, read_heading
 from chartproof.chart.layout import Layout, lay_out
 from chartproof.chart.model import Chart, Label, Unit
 from chartproof.chart.roles import find_roles
-from chartproof.chart.units import NO_UNIT, inherit
+from chartproof.chart.units import NO_UNIT, has_unread_scale, inherit
 from chartproof.chart.values import column_units, read_values
 from chartproof.chart.words import load, message
 
@@ -23,14 +23,18 @@ def build(
     warnings: Iterable[str] = (),
     headed: bool = False,
     continental: bool = False,
+    measure: Heading | None = None,
 ) -> Chart:
-    """`headed`: the first row is surely the header. `continental`: the source hints at decimal commas."""
+    """`headed`: the first row is surely the header. `continental`: the source hints at decimal commas.
+
+    `measure` is the header that the values had, if the table has been made wide before.
+    """
     doubts = list(warnings)
     grid = find_grid(rows, doubts, headed=headed)
     layout = lay_out(grid)
     title = title or next(iter(grid.above), "")
     notes = [line for line in grid.above + grid.below if line != title]
-    heading, measure = read_heading(text_of(title)), read_header(layout.measure)
+    heading, measure = read_heading(text_of(title)), measure or read_header(layout.measure)
     headers = [read_header(column.header) for column in layout.series]
     stubs = [read_heading(cell) for cell in layout.labels.cells]
 
@@ -39,6 +43,12 @@ def build(
     doubts += unsure
     overall = reduce(inherit, [measure.unit, heading.unit, *_noted_units(notes, layout)])
     units = column_units([header.marked.text for header in headers], [h.unit for h in headers], overall)
+    doubts += [
+        message("unread_scale", heading=given.text)
+        for given in (heading, *headers)
+        if overall.scale == 1
+        and has_unread_scale(given.name, headers[0].unit if given is heading else given.unit)
+    ]
     row_units = [stub.unit for stub in stubs]
     by_column = [
         read_values(
@@ -102,8 +112,33 @@ def build(
     )
 
 
+def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
+    """Apply the caller's word to a chart that was made without it."""
+    if title and title != chart.title:  # a title gives the unit and the scale, so the cells are read again
+        units = {value.unit for row in chart.values for value in row if value}
+        measure = read_header(chart.measure)
+        if chart.measure and len(units) == 1 and read_heading(chart.title).unit == NO_UNIT:
+            measure = measure._replace(unit=units.pop())
+        again = build(
+            [*chart.to_rows(), [], *([note] for note in chart.notes)],
+            title=title,
+            estimated=chart.estimated,
+            warnings=chart.warnings,
+            headed=True,
+            measure=measure,
+        )
+        chart = again.model_copy(update={"axis": chart.axis})
+    if estimated:
+        values = tuple(
+            tuple(value and value.model_copy(update={"estimated": True}) for value in row)
+            for row in chart.values
+        )
+        chart = chart.model_copy(update={"values": values})
+    return chart
+
+
 def _noted_units(notes: Sequence[str], layout: Layout) -> list[Unit]:
-    """Units given apart from the title: in a line such as "Figures in millions", or in a column named Unit."""
+    """Units given apart from the title: in a line such as "Figures in millions", or a column named Unit."""
     lines = [
         f"({note})" if note.count(" ") < 4 else note.rstrip(".") for note in notes[:10] if note[:1].isalnum()
     ]
@@ -138,7 +173,7 @@ def _with_forecasts(
         )
         if not any(label.period for label in (*rows, *columns)):
             across = set(range(len(columns)))
-    return _flagged(rows, down), _flagged(columns, across)
+    return _flagged(rows, down | future(rows)), _flagged(columns, across | future(columns))
 
 
 def _flagged(labels: list[Label], forecasts: set[int]) -> list[Label]:

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 
 from chartproof.chart.currencies import parse_currency
 from chartproof.chart.model import Unit
-from chartproof.chart.units import NO_UNIT, inherit, parse_unit
+from chartproof.chart.units import NO_UNIT, inherit, is_wordlike, parse_unit
 from chartproof.chart.words import any_of, load, message
 from chartproof.errors import InputError
 
@@ -19,14 +19,18 @@ _WORDS = load("cells")
 _GAPS = frozenset(_WORDS["gaps"])
 _LONGEST_NUMBER = 80
 _LARGEST_EXPONENT = 100  # far past any chart, and far enough below a float's limit for sums and squares
-_INVISIBLE = re.compile(
-    "[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
+_INVISIBLE = re.compile(  # a terminal's colour codes, and characters that show as nothing
+    "\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1b\x7f\u00ad\u200b\u200e\u200f\u202a-\u202e\u2060\ufeff\ud800-\udfff]"
 )
-_SIGNS = str.maketrans("−–‒—－’％٫٬", "-----'%.,")
+_FULL_WIDTH = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # "１２％" is "12%"
+_BOLD = re.compile(r"\*\*([^*\s](?:[^*]*[^*\s])?)\*\*")
+_SIGNS = str.maketrans("−–‒—’٫٬", "----'.,")
 _FOOTNOTE = re.compile(r"(?: ?(?:[*†‡]+|\[\w{1,2}\]|\([a-z]\)|(?<=[\d%])[¹²³⁴-⁹]))$")
+_ESTIMATE = re.compile(r"(.+?) ?\(?est\.?\)?")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?")
 _NUMBER = re.compile(
-    rf"(?:(?P<about>{any_of(_WORDS['about'])}) ?)?(?P<sign>[-+])? ?(?P<prefix>[^\d\s.,+-]{{1,4}}\.??)? ?(?P<late_sign>-)?"
+    rf"(?:(?P<about>{any_of(_WORDS['about'])}) ?)?(?P<sign>[-+])? ?"
+    r"(?P<prefix>[^\d\s.,+-]{1,4}\.??)? ?(?P<late_sign>-)?"
     r"(?P<digits>[.,]?\d+(?:[.,' ]\d+)*)(?:[eE](?P<exponent>[-+]?\d{1,3}))?(?P<suffix> ?[^\d\s].*)?"
 )
 _BRACKETED = re.compile(r"([^\d(]{0,4})\(([^()]+)\)(\D{0,10})")
@@ -63,7 +67,8 @@ def text_of(cell: object) -> str:
     if isinstance(cell, Exact):
         return cell
     if isinstance(cell, str):
-        return " ".join(_INVISIBLE.sub("", cell).split())
+        text = " ".join(_INVISIBLE.sub("", cell).translate(_FULL_WIDTH).split())
+        return bold[1] if (bold := _BOLD.fullmatch(text)) else text
     if cell is None or (text := _str(cell)).lower() in _GAPS:
         return ""
     if isinstance(cell, datetime):
@@ -96,6 +101,8 @@ def parse_number(text: str) -> Number | None:
     if len(text) > _LONGEST_NUMBER:
         return None
     plain = _FOOTNOTE.sub("", text.translate(_SIGNS)).removeprefix("'")
+    if estimate := _ESTIMATE.fullmatch(plain):
+        plain = f"~{estimate[1]}"
     if accounting := _BRACKETED.fullmatch(plain):
         plain = "-" + "".join(accounting.groups())
     elif plain.endswith("-"):
@@ -126,7 +133,7 @@ def _unit(prefix: str, suffix: str, *, single: bool) -> Unit | None:
     if prefix == "%" and not word:
         return parse_unit(prefix)
     if prefix:
-        sign = parse_currency(prefix.rstrip("."))
+        sign = None if is_wordlike(prefix) else parse_currency(prefix.rstrip("."))
         if not sign or not word:
             return sign
         if word[0] == "/" or word.startswith("per "):

@@ -23,7 +23,7 @@ def parse_currency(text: str) -> Unit | None:
     *origin, word = key.split(" ")
     if key in names:
         code = names[key]
-    elif word in _WORDS["currency_words"] and len(origin) <= 2 and (not origin or name[0].isupper()):
+    elif word in _WORDS["currency_words"] and (not origin or (name[0].isupper() and _is_origin(origin))):
         # "pounds sterling" and "Korean won" have one code; "Ruritanian dollars" has none that we know.
         code = "" if origin and word == "dollar" else _WORDS["currency_words"][word]
     elif key == "pound sterling":
@@ -41,6 +41,12 @@ def narrows(named: Unit, vague: Unit) -> bool:
     return vague.name in named.name or any(
         vague.symbol and vague.symbol in sign for sign, (code, _) in signs.items() if code == named.currency
     )
+
+
+def _is_origin(words: list[str]) -> bool:
+    """Whether the words before a currency can say whose it is. "Million" cannot."""
+    others = {*_WORDS["scales"], *_WORDS["money_scales"], *_WORDS["stops"], *_WORDS["links"]}
+    return len(words) <= 2 and others.isdisjoint(words)
 
 
 def _key(name: str) -> str:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date
 from itertools import takewhile
 from typing import NamedTuple
 
@@ -56,8 +57,20 @@ def marked_forecasts(labels: Sequence[Label], marks: Sequence[Marked], notes: Se
     latest_first = sorted(
         ((label.period.start, i) for i, label in enumerate(labels) if label.period), reverse=True
     )
-    tail = takewhile(lambda i: i in found or marks[i].mark.startswith("*"), (i for _, i in latest_first))
-    return found.union([index for index in tail if marks[index].mark not in explained])
+    order = [index for _, index in latest_first]
+    starred = [marks[i].mark.startswith("*") and marks[i].mark not in explained for i in order]
+    if all(starred) and len({marks[i].mark for i in order}) > 1:
+        return found  # stars of several kinds on every label mark changes of method
+    if sum(starred[1:4]) == 3:
+        starred[0] = True  # the last of a run of forecasts has lost its star
+    tail = takewhile(lambda pair: pair[0] in found or pair[1], zip(order, starred, strict=True))
+    return found.union([index for index, _ in tail])
+
+
+def future(labels: Sequence[Label]) -> set[int]:
+    """The labels that lie in a year that has not begun."""
+    next_year = date.today().year + 1
+    return {index for index, label in enumerate(labels) if label.period and label.period.start >= next_year}
 
 
 def says_forecast(heading: str) -> bool:
@@ -65,7 +78,7 @@ def says_forecast(heading: str) -> bool:
 
 
 def first_forecast_year(title: str) -> float:
-    """Where a title's forecast begins: "2010 to 2018, with a forecast to 2025" gives 2019. 0 if it does not say."""
+    """Where a title's forecast begins: "2010 to 2018, with a forecast to 2025" gives 2019. Else 0."""
     before, *rest = _FORECAST.split(title, maxsplit=1)
     past, named = _YEAR.findall(before), re.match(r"\W*(?:for|from) (\d{4})", "".join(rest))
     if named:

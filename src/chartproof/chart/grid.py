@@ -15,6 +15,7 @@ MAX_CELLS = 200_000
 
 _WORDS = load("layout")
 _NOTE = re.compile(rf"[*†‡©¹²³]|# |{any_of(_WORDS['notes'])}(?:\(s\))?(?: ?:|$| on\b| at\b)", re.IGNORECASE)
+_RULE = re.compile(r":?[-=]+:?|[-+=]{3,}")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d(?:\.0)?\W*")
 
 Row = list[str]
@@ -41,7 +42,7 @@ def is_year(text: str) -> bool:
 
 def find_grid(rows: Iterable[Iterable[object]], warnings: list[str], *, headed: bool) -> Grid:
     """`headed` says that the first row is known to be the header."""
-    lines = _as_text(rows)
+    lines = [line for line in _as_text(rows) if not _is_rule(line)]
     filled = [index for line in lines if (index := _first_filled(line)) is not None]
     if not filled:
         raise InputError(message("empty"))
@@ -58,10 +59,13 @@ def find_grid(rows: Iterable[Iterable[object]], warnings: list[str], *, headed: 
         else:
             warnings.append(message("past_header", row=long[0]))
     first, *body = [(line + [""] * width)[:width] for line in (first, *body)]
+    body = [row for row in body if row[0] or not all(map(is_gap, row))]
     if headed or _is_header(first, body):
         header, body = first, [row for row in body if row != first or not any(map(_is_words, first[1:]))]
         if len(body) > 1 and _is_second_header(header, body):
             header, body = _merged(header, body[0]), body[1:]
+        if not body:
+            raise InputError(message("no_rows"))
     else:
         header, body = [""] * width, [first, *body]
         if above and len(above[-1].split()) < 3 and len(lines[start - 1]) >= width and any(lines[start - 1]):
@@ -78,7 +82,14 @@ def _as_text(rows: Iterable[Iterable[object]]) -> list[Row]:
         listed.append(list(islice(_checked(row), MAX_CELLS + 1)))
         width = max(width, len(listed[-1]))
         check_size(len(listed) * width)
+    if any(isinstance(cell, list | dict) for row in listed for cell in row):
+        raise InputError(message("nested"))
     return [[text_of(cell) for cell in row] for row in listed]
+
+
+def _is_rule(line: Row) -> bool:
+    """Whether the row is a drawn line, as under the header of a Markdown table."""
+    return any(line) and all(_RULE.fullmatch(cell) for cell in line if cell)
 
 
 def _checked(items: object) -> Iterable[object]:
@@ -94,12 +105,23 @@ def _table_start(lines: list[Row]) -> int:
     for index, (line, following) in enumerate(pairwise(lines)):
         extent = _extent(line)
         is_pair = extent and (line[0] == "TITLE" or line[0].endswith(":") or line[0].startswith("# "))
-        stands_apart = extent < width and not any(following) and not any(map(parse_number, line[1:]))
+        stands_apart = (
+            extent > 1
+            and (  # a comma may have split a title into as many cells as the header has
+                not any(following)
+                and all(is_year(cell) or not parse_number(cell) for cell in line[1:])
+                and (extent < width or _could_be_header(next(filter(any, lines[index + 1 : index + 5]), [])))
+            )
+        )
         if extent > (width > 1) and not is_pair and not stands_apart:
             break
         start = index + 1
     # With a blank line after every line, or nothing but stray lines, the guess may have taken the header.
     return start if any(map(any, lines[start:])) else next(i for i, line in enumerate(lines) if any(line))
+
+
+def _could_be_header(line: Row) -> bool:
+    return any(line[1:]) and all(_is_words(cell) for cell in line[1:] if cell)
 
 
 def _table_end(lines: list[Row], start: int) -> int:
@@ -147,19 +169,20 @@ def _is_second_header(header: Row, body: list[Row]) -> bool:
     """Whether the first row goes on with the header: a row of units, or names under merged group names."""
     cells = [cell for cell in body[0][1:] if cell]
     over_numbers = [cell for cell, below in zip(body[0][1:], body[1][1:], strict=True) if parse_number(below)]
+    names_the_labels = body[0][0].lower() in _WORDS["corners"] or len(set(cells)) == len(header) - 1 > 1
     return (
         bool(over_numbers and cells)
-        and not (header[0] and body[0][0] and not all(map(_is_unit, cells)))
+        and not (header[0] and body[0][0] and not names_the_labels and not all(map(_is_unit, cells)))
         and all(_is_words(cell) or (is_year(cell) and "" in header[1:] and not body[0][0]) for cell in cells)
     )
 
 
 def _merged(upper: Row, lower: Row) -> Row:
-    merged, group = [upper[0] or lower[0]], ""
+    merged, group = [(lower[0] if lower[0].lower() in _WORDS["corners"] else upper[0]) or lower[0]], ""
     for top, bottom in zip(upper[1:], lower[1:], strict=True):
-        group = top or group
+        group = "" if top.lower() in _WORDS["placeholders"] and top else top or group
         merged.append(
-            f"{group} ({bottom.strip('()[]')})" if _is_unit(bottom) else f"{group} {bottom}".strip()
+            (f"{group} ({bottom.strip('()[]')})" if _is_unit(bottom) else f"{group} {bottom}").strip()
         )
     return merged
 

@@ -9,7 +9,10 @@ from chartproof.chart.model import Label, Unit
 from chartproof.chart.roles import Role
 from chartproof.chart.timeline import timeline
 from chartproof.chart.units import split_note
-from chartproof.chart.words import message
+from chartproof.chart.words import load, mentions, message
+
+_WORDS = load("labels")["roles"]
+_DERIVED = mentions(_WORDS["derived"])
 
 
 class Heading(NamedTuple):
@@ -44,10 +47,14 @@ def make_labels(
 ) -> list[Label]:
     """`header` says what the labels are, and `unnamed` is the message that names a blank one."""
     names = [heading.name for heading in headings]
-    items = [index for index, role in enumerate(roles) if role != "total"]
+    timed_roles = [_beside_time(name) or role for name, role in zip(names, roles, strict=True)]
+    items = [index for index, role in enumerate(timed_roles) if role == "item"]
     line = timeline([names[index] for index in items], header, warnings) or []
     if len({reading[:2] for reading in line}) < len(line):
         line = []  # with two values for one period there is no order in time
+    if len(line) < 2 and "item" in roles and len(items) < roles.count("item"):
+        line = []
+    roles = timed_roles if line else roles
     periods = {index: reading.period for index, reading in zip(items, line, strict=False)}
     for index, reading in zip(items, line, strict=False):
         names[index] = reading.name
@@ -69,6 +76,13 @@ def make_labels(
             zip(headings, names, details, roles, strict=True)
         )
     ]
+
+
+def _beside_time(name: str) -> Role | None:
+    """The role that the label has if the others are times: "Change" sums them up, "Unknown" is the rest."""
+    if name.lower() in _WORDS["undated"]:
+        return "other"
+    return "total" if _DERIVED.search(name) else None
 
 
 def _told_apart(names: list[str], longer: list[str]) -> list[str]:

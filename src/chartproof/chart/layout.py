@@ -27,6 +27,8 @@ class Column:
         rest = (cell for cell, number in zip(self.cells, self.numbers, strict=True) if number is None)
         unread = [cell for cell in rest if not is_gap(cell)]
         bounds = sum(is_inexact(cell) for cell in unread)
+        if not any(self.cells):  # an unused column of remarks is no series, but a year yet to come is
+            return bool(readings(self.header))
         return not unread or (
             numbers > 0 and numbers + bounds >= len(unread) - bounds and numbers * 3 >= bounds
         )
@@ -60,7 +62,9 @@ def lay_out(grid: Grid) -> Layout:
     texts = [column for column in columns if column.is_years or not column.is_numeric]
     numbering: list[Column] = []
     first = columns[0]
-    if first not in texts and len(columns) > 1:
+    if first in texts and texts[1:] and first.header and _are_places(first):
+        numbering, texts, columns = [first], texts[1:], columns[1:]
+    elif first not in texts and len(columns) > 1:
         if _numbers_the_rows(first, beside_text=bool(texts), others=len(columns) - 1):
             numbering = [first] if first.header else []
             columns = columns[1:]
@@ -98,6 +102,12 @@ def _lacks_labels(columns: list[Column]) -> bool:
 
 def _is_label(first: Column) -> bool:
     return bool(TIME_HEADER.fullmatch(first.header)) or all(map(is_year, first.cells))
+
+
+def _are_places(column: Column) -> bool:
+    """Whether the column ranks the rows, ties and a total included: "1", "T2", "3rd"."""
+    places = sum(bool(re.fullmatch(r"(?i)[t=]?\d+(?:st|nd|rd|th|=)?", cell)) for cell in column.cells)
+    return column.header.lower() in _WORDS["numbering"] and places * 2 > len(column.cells)
 
 
 def _numbers_the_rows(first: Column, *, beside_text: bool, others: int) -> bool:

@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterable
 from typing import Literal, Self
 
-from pydantic import model_validator
+from pydantic import FiniteFloat, model_validator
 
 from chartproof.frozen import Frozen
 
@@ -52,9 +52,9 @@ class Value(Frozen):
     """One number. For the cell "1,200" under "in millions", number is 1200, amount 1.2e9 and step 1e6."""
 
     text: str
-    number: float
-    amount: float
-    step: float  # the worth of the last written digit
+    number: FiniteFloat
+    amount: FiniteFloat
+    step: FiniteFloat  # the worth of the last written digit
     unit: Unit = Unit()
     estimated: bool = False  # read off an axis, not printed
 
@@ -78,12 +78,8 @@ class Chart(Frozen):
     rows: tuple[Label, ...]
     columns: tuple[Label, ...]
     values: tuple[tuple[Value | None, ...], ...]  # values[row][column]; None is a gap
-    gap_texts: tuple[
-        tuple[int, int, str], ...
-    ] = ()  # row, column and what a gap had written in it: "-", "<1"
-    column_order: tuple[
-        int, ...
-    ] = ()  # for to_rows: places among label, details and values; () is that order
+    gap_texts: tuple[tuple[int, int, str], ...] = ()  # row, column and what stood in a gap: "-", "<1"
+    column_order: tuple[int, ...] = ()  # for to_rows, if it is not label, details, values
     notes: tuple[str, ...] = ()  # the lines around the table, other than its title
     axis: Axis | None = None
     warnings: list[str] = []
@@ -93,6 +89,8 @@ class Chart(Frozen):
         width = 1 + len(self.detail_names) + len(self.columns)
         if len(self.values) != len(self.rows) or any(len(row) != len(self.columns) for row in self.values):
             raise ValueError("values must have one row for each row label and one entry for each column")
+        if not any(map(any, self.values)):
+            raise ValueError("values must hold at least one number")
         if any(len(row.details) != len(self.detail_names) for row in self.rows):
             raise ValueError("each row must have one detail for each of detail_names")
         if self.column_order and sorted(self.column_order) != list(range(width)):

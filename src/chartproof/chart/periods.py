@@ -18,6 +18,7 @@ _MONTHS: list[str] = _WORDS["months"]
 _WEEKDAYS: list[str] = _WORDS["weekdays"]
 _LONGEST_LABEL = 48
 _PUNCTUATION = str.maketrans("’‘`´–—−‑", "''''----")
+_SPACED_OUT = re.compile(r" (?=,|[/-] )|(?<= [/-]) ")  # "2007 - 04 - 01", "May 3 , 2020"
 _COUNTED: dict[str, tuple[float, Grain]] = {
     "year": (1, "year"),
     "month": (1 / 12, "month"),
@@ -54,14 +55,26 @@ def readings(text: str, pivot: int = PIVOT) -> dict[str, Reading]:
     """Every way to read the text, by the name of its form in data/time.toml."""
     if len(text) > _LONGEST_LABEL:
         return {}
-    label = text.lower().translate(_PUNCTUATION)
+    label = _SPACED_OUT.sub("", text.lower().translate(_PUNCTUATION))
     found = {}
     for form, pattern in _forms():
         if match := pattern.fullmatch(label):
             fields = {key: value for key, value in match.groupdict().items() if value}
             if reading := _read(form, fields, text, pivot):
                 found[form] = reading
-    return found
+    return found or _stretch(label, text)
+
+
+def _stretch(label: str, text: str) -> dict[str, Reading]:
+    """From one month or day to another: "Jul 2018-Jun 2019", "24 Feb-1 Mar"."""
+    ends = re.split(r" ?- ?| to ", label)
+    if len(ends) != 2 or not re.search(r"[a-z]{3}", label):
+        return {}
+    first, last = (found.get("day") or found.get("month") for found in map(readings, ends))
+    if not first or not last or (first.grain, first.cycle) != (last.grain, last.cycle):
+        return {}
+    end = last.end + last.cycle * (last.start < first.start)
+    return {"stretch": Reading(first.start, end, "span", text, first.cycle)} if first.start < end else {}
 
 
 def months(year: int | None, first: float, count: float, grain: Grain, name: str) -> Reading:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from datetime import date, timedelta
 from itertools import accumulate, pairwise
 
 from chartproof.chart.periods import PIVOT, Reading, months, readings, whole_month
@@ -11,7 +12,10 @@ from chartproof.chart.words import load, mentions, message
 TIME_HEADER = mentions(load("time")["headers"])
 _NOT_TIME_HEADER = mentions(load("time")["not_headers"])
 _COUNTER = re.compile(r"(year|month|week|day)(?: no\.?| number)?", re.IGNORECASE)
-_REMARK = re.compile(r" ?\([^()]*\)$| ytd$|^ytd ", re.IGNORECASE)
+_DATE_HEADER = mentions(load("time")["date_headers"])
+_REMARK = re.compile(r" ?\([^()]*\)$|(?i: ytd$|^ytd )")
+_SURVEY = re.compile(r"(?<=\d) [A-Z]{4,6}$|^[A-Z]{4,6}[ -](?=\d{4})")  # "2003 KDHS", "TDHS-1993"
+_SPREADSHEET_EPOCH = date(1899, 12, 30)
 _RIVALS = [
     ("years", "numbered_month"),
     ("month_of_year", "day_of_month"),
@@ -30,13 +34,24 @@ def timeline(labels: Sequence[str], header: str, warnings: list[str]) -> list[Re
         label.isdigit() and len(label) < 4 for label in labels
     ):
         labels = [f"{counter[1].lower()} {label}" for label in labels]
-    line = _read_all(labels, header, PIVOT, warnings)
+    if _DATE_HEADER.search(header) and all(re.fullmatch(r"[2-5]\d{4}", label) for label in labels):
+        serial, labels = labels[0], [str(_SPREADSHEET_EPOCH + timedelta(int(label))) for label in labels]
+        warnings.append(message("serial_date", label=serial, reading=labels[0]))
+    line = _read_all(labels, header, PIVOT, warnings) or _surveys(labels)
     if line and _length(line) > 60 and any("'" in label or "’" in label for label in labels):
         others = (_read_all(labels, header, pivot, []) for pivot in (30, 70))
         line = min([line, *filter(None, others)], key=_length)
     if not line or len({bool(reading.cycle) for reading in line}) > 1:
         return None
     return _unwrap(line) if line[0].cycle else _coarsen(line)
+
+
+def _surveys(labels: Sequence[str]) -> list[Reading] | None:
+    """Years that each name their survey. They must stand in order, as a list of products need not."""
+    line = _read_all([_SURVEY.sub("", label) for label in labels], "", PIVOT, [])
+    if not line or len(line) < 2 or not _in_order(line):
+        return None
+    return [reading._replace(name=label, day=None) for reading, label in zip(line, labels, strict=True)]
 
 
 def _are_quantities(labels: Sequence[str], header: str) -> bool:
@@ -50,8 +65,7 @@ def _are_quantities(labels: Sequence[str], header: str) -> bool:
         not all(1500 <= number <= 2200 for number in numbers)
         or (len(numbers) > 1 and all(number % 100 == 0 for number in numbers))
         or bool(_NOT_TIME_HEADER.search(header))
-        or split_note(header)[1].kind == "other"
-        and _length_of(numbers) > 100
+        or (split_note(header)[1].kind == "other" and _length_of(numbers) > 100)
     )
 
 

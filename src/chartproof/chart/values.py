@@ -3,11 +3,13 @@
 import math
 from collections.abc import Sequence
 from functools import cache, reduce
+from itertools import combinations
 
 from chartproof.chart.cells import Mark, Number
+from chartproof.chart.currencies import narrows
 from chartproof.chart.layout import Column
 from chartproof.chart.model import Unit, Value
-from chartproof.chart.units import NO_UNIT, inherit, parse_unit, sense_of
+from chartproof.chart.units import NO_UNIT, inherit, is_wordlike, parse_unit, sense_of
 from chartproof.chart.words import load, mentions, message
 
 _COUNT = mentions(load("units")["counts"])
@@ -38,7 +40,7 @@ def _unit_as_header(header: str) -> Unit:
     """A header may be nothing but a unit: "Million euros", "Hours", "%"."""
     text = header.split(" (")[0]
     unit = parse_unit(text) if 2 < len(text) < 60 or text in ("%", "$", "€", "£", "kg", "km") else None
-    return unit if unit and not text[0].isdigit() and text not in load("units")["wordlike_codes"] else NO_UNIT
+    return unit if unit and not text[0].isdigit() and not is_wordlike(text) else NO_UNIT
 
 
 def read_values(
@@ -56,6 +58,12 @@ def read_values(
     written = _written_units(column, context, mark, warnings)
     marked = [unit for unit, row in zip(written, row_units, strict=True) if unit.name and row is NO_UNIT]
     shared = marked[0].model_copy(update={"scale": 1.0}) if len({u.name for u in marked}) == 1 else NO_UNIT
+    filled = [unit for unit, number in zip(written, column.numbers, strict=True) if number]
+    if marked and not filled[0].name and len(marked) * 2 <= len(filled):
+        shared = NO_UNIT  # a sign in the first cell stands for all, but a last row in "%" is only itself
+    if clash := next((pair for pair in combinations((shared, header, title), 2) if _clash(*pair)), None):
+        own, other = map(_spoken, clash)
+        warnings.append(message("clashing_units", column=column.header, own=own, other=other))
 
     @cache
     def resolve(cell: Unit, row: Unit) -> tuple[Unit, int]:
@@ -84,6 +92,22 @@ def read_values(
             )
         )
     return values
+
+
+def _clash(own: Unit, outer: Unit) -> bool:
+    """Whether two statements of a unit cannot both hold: millions and billions, or euros and dollars."""
+    if 1 != own.scale != outer.scale != 1:
+        return True
+    return (
+        own.kind == outer.kind == "currency"
+        and inherit(own, outer).currency != outer.currency
+        and not (outer.symbol and narrows(own, outer))
+    )
+
+
+def _spoken(unit: Unit) -> str:
+    scales = (word for word, power in load("units")["scales"].items() if 10**power == unit.scale)
+    return f"{next(scales, f'{unit.scale:,.0f}' * (unit.scale > 1))} {unit.name}".strip()
 
 
 def _written_units(column: Column, context: str, mark: Mark, warnings: list[str]) -> list[Unit]:

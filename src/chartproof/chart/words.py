@@ -25,5 +25,5 @@ def mentions(words: Iterable[str]) -> re.Pattern[str]:
 
 def message(key: str, **slots: object) -> str:
     """A warning or error. Text from the table is cut short, so that the message stays one line."""
-    short = {k: f"{v[:60]}…" if isinstance(v, str) and len(v) > 60 else v for k, v in slots.items()}
+    short = {k: f"{v[:200]}…" if isinstance(v, str) and len(v) > 200 else v for k, v in slots.items()}
     return str(load("messages")[key]).format(**short)

@@ -3,7 +3,9 @@
 import csv
 import io
 import json
+import math
 import os
+import re
 from collections.abc import Iterable, Iterator, Mapping
 from itertools import chain, islice
 from pathlib import Path
@@ -12,16 +14,18 @@ from typing import Any
 from pydantic import ValidationError
 
 from chartproof.chart import Chart
-from chartproof.chart.build import build
-from chartproof.chart.cells import Exact
+from chartproof.chart.build import amend, build
+from chartproof.chart.cells import Exact, parse_number
 from chartproof.chart.grid import MAX_CELLS, check_size
+from chartproof.chart.words import message
 from chartproof.errors import InputError
 
 MAX_BYTES = 50_000_000
 
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
-_DELIMITERS = [",", ";", "\t", "|"]
-_SAMPLE = 8192  # characters from which the dialect is told
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits wins: any bytes fit the last
+_DELIMITERS = "\t;|,"  # the comma comes last, since it also occurs inside numbers
+_SAMPLE_ROWS = 100
+_FENCED = re.compile(r"\s*```\w*\r?\n(.*)```\s*", re.DOTALL)  # as chat models hand tables over
 _SPREADSHEETS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")  # the containers of .xlsx and .ods, and of .xls
 _PLOT_LIBRARIES = {"matplotlib", "plotly", "altair", "bokeh", "seaborn", "plotnine"}
 
@@ -29,18 +33,24 @@ _PLOT_LIBRARIES = {"matplotlib", "plotly", "altair", "bokeh", "seaborn", "plotni
 def read_table(
     source: object, *, title: str | None = None, estimated: bool = False, encoding: str | None = None
 ) -> Chart:
-    """Read a path, a file's bytes, rows, records, a dict or a data frame. `title` replaces the source's own."""
+    """Read a path, bytes, rows, records, a dict, a data frame or a Chart. `title` replaces its own."""
     if isinstance(source, str | os.PathLike):
         source = _read_file(Path(source))
     if isinstance(source, bytes | bytearray):
         text = _decode(bytes(source), encoding)
+        _check_marks(text)
+        if fenced := _FENCED.fullmatch(text):
+            text = fenced[1]
         if not _is_json(text):
             return _from_csv(text, title or "", estimated)
         source = _parse_json(text)
     if isinstance(source, Mapping) and {"rows", "columns", "values"} <= source.keys():
-        return _from_stored(source, title, estimated)
-    if isinstance(source, Mapping) and isinstance(source.get("table"), list | Mapping):
-        title, source = title or str(source.get("title") or ""), source["table"]
+        source = _stored_chart(source)
+    if isinstance(source, Chart):
+        return amend(source, title=title, estimated=estimated)
+    if isinstance(source, Mapping) and (table := _wrapped_table(source)):
+        own_title = source.get("title")
+        title, source = title or (own_title if isinstance(own_title, str) else ""), table
     rows, headed = _rows_of(source)
     return build(rows, title=title or "", estimated=estimated, headed=headed)
 
@@ -51,55 +61,73 @@ def _read_file(path: Path) -> bytes:
             return file.read(MAX_BYTES + 1)
     except (OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
-        raise InputError(
-            f"Cannot read {str(path)[:200]!r}: {cause}. Give the path of a chart's file."
-        ) from None
+        raise InputError(message("unreadable_file", path=str(path), cause=cause)) from None
 
 
 def _decode(data: bytes, encoding: str | None) -> str:
     if len(data) > MAX_BYTES:
-        raise InputError(
-            f"The file is over {MAX_BYTES // 10**6} MB. Keep only the data that the chart shows."
-        )
+        raise InputError(message("large_file", limit=MAX_BYTES // 10**6))
     if data.startswith(_SPREADSHEETS):
-        raise InputError(
-            "The file is a spreadsheet (.xlsx, .xls, .ods) or an archive. Save the sheet as CSV."
-        )
+        raise InputError(message("spreadsheet"))
     if encoding:
         try:
             text = data.decode(encoding)
-        except (LookupError, UnicodeError) as error:
-            raise InputError(f"Cannot read the file as {encoding!r} ({error}). Name its encoding.") from None
+        except (LookupError, ValueError) as error:
+            raise InputError(message("wrong_encoding", encoding=encoding, cause=error)) from None
     else:
         from charset_normalizer import from_bytes
 
-        best = from_bytes(data, cp_isolation=_ENCODINGS).best()
-        text = "\0" if best is None else str(best)
+        # Left to rank them, the library may prefer Windows-1252 for UTF-8 that mixes scripts.
+        fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+        text = str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
     if "\0" in text:
-        raise InputError(
-            "The file is not text in UTF-8, UTF-16 or Windows-1252. Give a CSV, TSV or JSON file, or name its encoding."
-        )
+        raise InputError(message("not_text"))
     if not (text := text.removeprefix("\ufeff")).strip():
-        raise InputError("The file is empty. Give it a header and at least one row.")
+        raise InputError(message("empty_file"))
     return text
 
 
-def _from_csv(text: str, title: str, estimated: bool) -> Chart:
-    import clevercsv
+def _check_marks(text: str) -> None:
+    """Refuse a huge table by its punctuation, before anything is parsed."""
+    most_per_cell = 25 if '"amount"' in text else 5  # a saved chart has a dozen fields for each
+    check_size(sum(map(text.count, _DELIMITERS + "[{")) // most_per_cell)
 
-    sample = text if len(text) <= _SAMPLE else text[:_SAMPLE].rpartition("\n")[0]
-    dialect = clevercsv.Detector().detect(sample, delimiters=_DELIMITERS)
-    delimiter = (dialect and dialect.delimiter) or ","
-    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True, strict=False)
+
+def _from_csv(text: str, title: str, estimated: bool) -> Chart:
+    delimiter = _delimiter(text[:100_000])
+    rows = _csv_rows(text, delimiter)
+    return build(rows, title=title, estimated=estimated, continental=delimiter == ";")
+
+
+def _delimiter(sample: str) -> str:
+    """The one that sets numbers apart from their labels. Titles and notes have no say, as they hold none."""
+    lines = sample.splitlines()[:_SAMPLE_ROWS]
+    counts = {
+        delimiter: sum(
+            len(row) > 1 and any(parse_number(cell.strip()) for cell in row)
+            for row in csv.reader(lines, delimiter=delimiter, skipinitialspace=True)
+        )
+        for delimiter in _DELIMITERS
+    }
+    return next((delimiter for delimiter, count in counts.items() if count * 2 > max(counts.values())), ",")
+
+
+def _csv_rows(text: str, delimiter: str) -> Iterator[list[str]]:
+    rows = csv.reader(io.StringIO(text, newline=""), delimiter=delimiter, skipinitialspace=True)
+    swallowed_row = re.compile(rf"[\r\n][^\r\n{delimiter}]*[{delimiter}] ?-?[\d.,]+%?(?:[{delimiter}\r\n]|$)")
     try:
-        return build(rows, title=title, estimated=estimated, continental=delimiter == ";")
+        for row in rows:
+            if swallowed_row.search("".join(row)):
+                raise InputError(message("open_quote", row=row[0].strip().split(delimiter)[0]))
+            if rows.line_num > 1 or row[:1] not in (["sep="], [f"sep={delimiter}"]):  # Excel's hint
+                yield row
     except csv.Error as error:
-        raise InputError(f"Line {rows.line_num} is not valid CSV ({error}). Check its quotes.") from None
+        raise InputError(message("bad_csv", line=rows.line_num, cause=error)) from None
 
 
 def _is_json(text: str) -> bool:
     start = "".join(text[:1000].split())
-    return start.startswith(("{", "[[", "[{", "[]", '["')) or (
+    return start.startswith(("{", "[[", "[{", "[]", '["', "//", "/*")) or (
         start[:1] == "[" and text.rstrip().endswith("]")
     )
 
@@ -109,45 +137,48 @@ def _parse_json(text: str) -> object:
         # Numbers stay as written, so that 2.50 keeps its precision.
         return json.loads(text, parse_float=Exact, parse_int=Exact)
     except (ValueError, RecursionError) as error:
-        raise InputError(
-            f"The file is not valid JSON ({error}). Mend it, or save the table as CSV."
-        ) from None
+        raise InputError(message("bad_json", cause=error)) from None
 
 
-def _from_stored(stored: Mapping[str, Any], title: str | None, estimated: bool) -> Chart:
+def _stored_chart(stored: Mapping[str, Any]) -> Chart:
     if str(stored.get("version")) != "1":
-        raise InputError("The saved chart is not of version 1. Read it with the chartproof that saved it.")
+        raise InputError(message("other_version"))
     try:
         chart = Chart.model_validate({**stored, "version": 1})
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "chart"
-        raise InputError(
-            f"The saved chart is not valid ({place!r}: {first['msg']}). Save it again."
-        ) from None
-    if (title or chart.title) == chart.title and (chart.estimated or not estimated):
-        return chart
-    rows = [*chart.to_rows(), [], *([note] for note in chart.notes)]
-    estimated = estimated or chart.estimated
-    again = build(rows, title=title or chart.title, estimated=estimated, warnings=chart.warnings, headed=True)
-    return again.model_copy(update={"axis": chart.axis})
+        raise InputError(message("bad_chart", place=place, cause=first["msg"])) from None
+    check_size(len(chart.rows) * len(chart.columns))
+    return chart
+
+
+def _wrapped_table(source: Mapping[Any, Any]) -> object:
+    """The table in {"title": ..., "table": ...}, {"data": records} or {"columns": names, "data": rows}."""
+    table = source.get("table", source.get("data"))
+    if isinstance(table, Mapping):
+        return table
+    if not isinstance(table, list) or not all(isinstance(row, list | tuple | Mapping) for row in table):
+        return None
+    names, index = source.get("columns"), source.get("index")
+    if not isinstance(names, list) or any(isinstance(row, Mapping) for row in table):
+        return table
+    if isinstance(index, list) and len(index) == len(table):
+        return [["", *names], *([key, *row] for key, row in zip(index, table, strict=True))]
+    return [names, *table]
 
 
 def _rows_of(source: object) -> tuple[Iterable[Any], bool]:
     """The rows of any table in memory, and whether the first is surely a header."""
     library = type(source).__module__.partition(".")[0]
     if library in _PLOT_LIBRARIES:
-        raise InputError(
-            f"A {library} object cannot be read. Pass its data as a table, or save it as an image."
-        )
+        raise InputError(message("plot_object", library=library))
     if isinstance(source, Mapping):
         return _dict_rows(source), True
     if library not in ("builtins", "numpy") and (rows := _frame_rows(source)):
         return rows, True
     if not isinstance(source, Iterable) or isinstance(source, str):
-        raise InputError(
-            f"Cannot read a table from a {type(source).__name__}. Give rows, records or a data frame."
-        )
+        raise InputError(message("not_a_table", kind=type(source).__name__))
     items = list(islice(source, MAX_CELLS + 1))
     if items and all(isinstance(item, Mapping) for item in items):
         return _record_rows(items), True
@@ -156,6 +187,7 @@ def _rows_of(source: object) -> tuple[Iterable[Any], bool]:
 
 def _record_rows(records: list[Mapping[Any, Any]]) -> Iterator[list[Any]]:
     keys = list(dict.fromkeys(chain.from_iterable(records)))
+    check_size(len(keys) * len(records))
     return chain([keys], ([record.get(key) for key in keys] for record in records))
 
 
@@ -176,9 +208,7 @@ def _dict_rows(table: Mapping[Any, Any]) -> Iterable[Iterable[Any]]:
         check_size(sum(map(len, cells)))
         if len(set(map(len, cells))) == 1:
             return chain([list(table)], zip(*cells, strict=True))
-    raise InputError(
-        'The columns are not lists of one length. Give such lists, or {"title": ..., "table": rows}.'
-    )
+    raise InputError(message("uneven_columns"))
 
 
 def _frame_rows(source: Any) -> Iterable[Iterable[Any]] | None:
