@@ -1,0 +1,107 @@
+"""Mend a false sentence, where exactly one small edit makes it true."""
+
+import math
+import re
+from collections.abc import Iterator
+from functools import cache
+from itertools import islice
+
+from chartproof.claims.check import Ruling
+from chartproof.claims.engine import Engine
+from chartproof.claims.grid import Grid, Side
+from chartproof.claims.kinds import Value
+from chartproof.claims.parse import Parse, Passage
+from chartproof.claims.parse.terms import Names, Word
+from chartproof.claims.resources import words
+from chartproof.claims.verify import verify
+from chartproof.claims.verify.outcome import Mistake
+from chartproof.claims.wording import digits, ordinal
+
+Edit = tuple[int, int, str]  # start, end and what goes between
+
+MOST_EDITS = 12  # tried for one sentence
+
+
+def correction(sentence: str, parse: Parse, ruling: Ruling, passage: Passage, engine: Engine) -> str | None:
+    if parse.doubts:
+        return None  # no edit of a value would make the rest understood
+    edits = dict.fromkeys(islice(_edits(sentence, parse, ruling, engine), MOST_EDITS + 1))
+    if len(edits) > MOST_EDITS:
+        return None
+    texts = (_edited(sentence, edit) for edit in edits if edit[1] <= len(sentence))
+    true = list(islice((text for text in texts if engine.rule(text, passage).verdict == "supported"), 2))
+    return true[0] if len(true) == 1 else None
+
+
+def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Iterator[Edit]:
+    grid, labels = engine.grid, []
+    for outcome in ruling.outcomes:
+        labels += outcome.members
+        estimated = any(grid.slack(spot) for spot in outcome.spots if grid.value(spot))
+        for mistake in outcome.numbers:
+            labels += _twins(mistake, grid)
+            yield from _number(sentence, mistake, estimated=estimated)
+    for term in parse.terms:
+        written = sentence[term.start : term.end]
+        if isinstance(term, Names):
+            for mention in term.mentions:
+                for side, member in labels:
+                    if side is term.side and member not in term.members:
+                        yield _label(sentence, mention.start, mention.end, engine.wording.name(side, member))
+        elif isinstance(term, Word) and not term.echo and (opposite := _opposites().get(written.lower())):
+            yield term.start, term.end, opposite.capitalize() if written[0].isupper() else opposite
+        elif isinstance(term, Word) and term.role == "ordinal" and written:
+            yield from ((term.start, term.end, ordinal(o.place)) for o in ruling.outcomes if o.place > 1)
+
+
+def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edit]:
+    """The true number, in the scale and style of the wrong one."""
+    amount, true, spot = mistake
+    if not amount.span or amount.is_bound or (true < 0) != (amount.value < 0):
+        return
+    start, end = amount.span
+    number, step = abs(true) / amount.scale, amount.step / amount.scale
+    if amount.scale > 1 and not 0.1 <= number < 1e5:
+        return  # the scale is what is wrong
+    finest = number / (1e4 if spot and not estimated else 10)  # a cell is given whole, a result in brief
+    while step > finest > 0 and not math.isclose(round(number / step) * step, number):
+        step /= 10
+    text = digits(number, step, grouped=not (sentence[start:end].isdecimal() and end - start > 3))
+    sign = re.search(r"[^\w\s(*_]*$", sentence[:start])
+    if estimated and amount.hedge == "exactly" and sign:  # an estimate is worded as one
+        yield sign.start(), end, words("say")["hedges"]["about"].format(sign[0] + text)
+    else:
+        yield start, end, text
+
+
+def _twins(mistake: Mistake, grid: Grid) -> Iterator[tuple[Side, int]]:
+    """The labels that do have the value which a sentence gave to another."""
+    for side in Side if mistake.spot else ():
+        assert mistake.spot
+        line = grid.line(side, mistake.spot[side.other])
+        fitting = (m for m in line.members if verify(Value(line.spot(m), mistake.amount), grid).holds)
+        yield from ((side, member) for member in islice(fitting, 2))
+
+
+def _label(sentence: str, start: int, end: int, name: str) -> Edit:
+    """A label with the article that it takes, in place of another with its own."""
+    if article := re.search(r"\b[Tt]he $", sentence[:start]):
+        named = sentence[start:end]
+        is_own = named in words("style")["with_article"] or name.startswith("the ")
+        start = article.start() if is_own else start
+    opens = not any(character.isalpha() for character in sentence[:start])
+    return start, end, name[0].upper() + name[1:] if opens and name.startswith("the ") else name
+
+
+def _edited(sentence: str, edit: Edit) -> str:
+    start, end, text = edit
+    before = sentence[:start]
+    if (article := re.search(r"\b([Aa])n? $", before)) and text[0].isalpha():
+        before = f"{before[: article.start()]}{article[1]}{'n' if text[0].lower() in 'aeiou' else ''} "
+    return before + text + sentence[end:]
+
+
+@cache
+def _opposites() -> dict[str, str]:
+    pairs: dict[str, str] = words("synonyms")["opposites"]
+    return {down: up for up, down in reversed(pairs.items())} | pairs

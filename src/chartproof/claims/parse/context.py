@@ -1,0 +1,26 @@
+"""What earlier clauses and sentences leave for later ones to lean on."""
+
+from dataclasses import dataclass
+
+from chartproof.claims.grid import Line, Side
+
+
+@dataclass(frozen=True, slots=True)
+class Standing:
+    """How far down a ranking the text has got, for "followed by"."""
+
+    line: Line
+    high: bool
+    named: tuple[int, ...]
+    place: int  # the next one
+
+
+@dataclass(frozen=True, slots=True)
+class Context:
+    subjects: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # by side: the labels last spoken of
+    mentioned: frozenset[tuple[Side, int]] = frozenset()  # "the others" are all but these
+    stretch: tuple[int, int] | None = None
+    standing: Standing | None = None
+    fresh: frozenset[Side] = frozenset()  # the sides whose subject this sentence, or its heading, has set
+    forecasting: bool = False  # this sentence has said that it speaks of a forecast
+    lost: bool = False  # the last subject was something that the chart does not have

@@ -1,0 +1,178 @@
+"""Numbers and names as an English sentence writes them."""
+
+import math
+import re
+from collections.abc import Sequence
+from functools import cached_property
+
+from chartproof.chart import Unit
+from chartproof.claims.amounts import Amount
+from chartproof.claims.grid import Grid, Side, Spot
+from chartproof.claims.resources import words
+
+_NAME = re.compile(r"[^\W\d_][\w&'’./+ -]*")
+_WORD = re.compile(r"[\w'’]+")
+LONGEST_PLAIN_NAME = 5  # words; a longer label is quoted, so that the reader sees where it ends
+
+
+def listed(parts: Sequence[str]) -> str:
+    joins = words("say")["list"]
+    return joins["last"].join(filter(None, [joins["comma"].join(parts[:-1]), parts[-1]]))
+
+
+def capitalized(text: str) -> str:
+    """With a capital first letter, unless the first word has its own ideas ("eBay")."""
+    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].islower() else text
+
+
+def quoted(text: str) -> str:
+    return str(words("say")["quoted"]).format(" ".join(text.replace("“", "‘").replace("”", "’").split()))
+
+
+def digits(number: float, step: float, *, grouped: bool = True) -> str:
+    """A number written down to `step`, with no trailing zeros."""
+    places = max(0, -math.floor(math.log10(step) + 1e-9)) if step else 6
+    text = f"{number:{',' if grouped else ''}.{places}f}"
+    text = text.rstrip("0").rstrip(".") if "." in text else text
+    return "0" if text == "-0" else text
+
+
+def spelled(count: int) -> str:
+    small = words("say")["small_numbers"]
+    return str(small[count]) if count < len(small) else f"{count:,}"
+
+
+def ordinal(place: int) -> str:
+    named, suffixes = words("say")["ordinals"], words("say")["ordinal_suffixes"]
+    if place <= len(named):
+        return str(named[place - 1])
+    teen = place % 100 in (11, 12, 13)
+    return f"{place}{suffixes[0 if teen or place % 10 >= len(suffixes) else place % 10]}"
+
+
+def scale_of(amount: float) -> tuple[float, str]:
+    """The scale word that an amount is best said with."""
+    fitting = [(size, word) for word, size in words("say")["scales"].items() if abs(amount) >= size]
+    return max(fitting, default=(1, ""))
+
+
+class Wording:
+    """Says the labels and values of one grid."""
+
+    def __init__(self, grid: Grid) -> None:
+        self.grid = grid
+        self._style = words("style")
+        self._steps: dict[int, float] = {}
+        self._spreads: dict[int, float] = {}
+
+    def name(self, side: Side, member: int) -> str:
+        label = self.grid.labels[side][member]
+        name = " ".join(label.name.split())
+        if self._repeats[side] and label.details:
+            return quoted(f"{name} ({', '.join(label.details)})")
+        if label.period and side is Side.POINTS and self.grid.timed:
+            return name
+        if name in self._style["with_article"]:
+            return str(words("say")["definite"]).format(name)
+        return name if label.period or self._reads_as_name(name) else quoted(name)
+
+    def names(self, side: Side, members: Sequence[int]) -> str:
+        return listed([self.name(side, member) for member in members])
+
+    @cached_property
+    def _repeats(self) -> list[bool]:
+        return [len({label.name for label in labels}) < len(labels) for labels in self.grid.labels]
+
+    @cached_property
+    def _sentence_words(self) -> frozenset[str]:
+        return frozenset(self._style["never_in_names"])
+
+    def _reads_as_name(self, name: str) -> bool:
+        """False for labels that would melt into the sentence: "Every year", "Don't know", "16-24"."""
+        parts = _WORD.findall(name)
+        return (
+            bool(_NAME.fullmatch(name))
+            and len(parts) <= LONGEST_PLAIN_NAME
+            and not re.search(r"\.( |$)", name.replace("U.S.", "US"))
+            and not any(part.lower() in self._sentence_words and not part.isupper() for part in parts)
+            and not (len(name) == 1 and name.islower())
+        )
+
+    def when(self, point: int) -> str:
+        """A time with its preposition: "in 2019", "on 3 March"."""
+        period = self.grid.labels[Side.POINTS][point].period
+        frame = words("say")["when"]["day" if period and period.grain == "day" else "other"]
+        return str(frame).format(self.name(Side.POINTS, point))
+
+    def place(self, spot: Spot) -> str:
+        """Which value is meant: "Solar in 2019"."""
+        series, point = self.name(Side.SERIES, spot.series), self.name(Side.POINTS, spot.point)
+        if self.grid.lone:
+            return point
+        frames = words("say")["place"]
+        if self.grid.timed:
+            return str(frames["timed"]).format(series=series, when=self.when(spot.point))
+        return str(frames["plain"]).format(series=series, point=point)
+
+    def stated(self, spot: Spot) -> Amount:
+        """A value at the precision worth saying."""
+        value = self.grid[spot]
+        return self.rounded(value.amount, spot)
+
+    def rounded(self, amount: float, like: Spot, *, derived: bool = False) -> Amount:
+        """An amount in the unit of `like`, cut to the digits that the chart vouches for and a reader wants."""
+        value, slack = self.grid[like], self.grid.slack(like)
+        step = self._finest(like.series) if derived else value.step
+        scale, _ = scale_of(amount)
+        if slack:
+            step = max(step, 10.0 ** math.floor(math.log10(slack)))
+        elif scale > 1 and value.unit.scale > 1:
+            step = max(step, min(scale / 100, self._spread(like.series) / 100))
+        if amount:
+            size = 10.0 ** math.floor(math.log10(abs(amount)))
+            step = min(max(step, size / 1e4) if amount % 1 else step, size / 10)
+        step = 10.0 ** math.floor(math.log10(step) + 1e-9)
+        if scale == 1 and not slack:
+            step = min(step, 1)  # trailing zeros would be read as exact
+        return Amount(round(amount / step) * step, step, "about" if slack else "exactly")
+
+    def _finest(self, series: int) -> float:
+        if series not in self._steps:
+            spots = self.grid.line(Side.POINTS, series).spots
+            self._steps[series] = min((self.grid[spot].step for spot in spots), default=1)
+        return self._steps[series]
+
+    def _spread(self, series: int) -> float:
+        if series not in self._spreads:
+            amounts = [self.grid[spot].amount for spot in self.grid.line(Side.POINTS, series).spots]
+            self._spreads[series] = max(amounts, default=0) - min(amounts, default=0) or math.inf
+        return self._spreads[series]
+
+    def value(self, spot: Spot, *, brief: bool = False) -> str:
+        return self.amount(self.stated(spot), self.grid[spot].unit, brief=brief)
+
+    def gap(self, size: float, like: Spot) -> str:
+        """A difference between two values: percentages differ by points."""
+        unit = self.grid[like].unit
+        unit = Unit(kind="points") if unit.kind == "percent" else unit
+        return self.amount(self.rounded(abs(size), like, derived=True), unit)
+
+    def amount(self, amount: Amount, unit: Unit, *, brief: bool = False) -> str:
+        """With `brief`, a unit that follows the number is left for a later number to carry."""
+        say = words("say")
+        kind = amount.kind if amount.kind in ("percent", "points", "times") else unit.kind
+        scale, word = scale_of(amount.value)
+        if kind in ("percent", "points") or (amount.value % (scale / 1000) and amount.step < scale / 1e4):
+            scale, word = 1, ""  # 2,327,592 is no clearer as 2.327592 million
+        number = f"{digits(abs(amount.value) / scale, amount.step / scale)} {word}".strip()
+        if kind == "currency" and unit.symbol:
+            number = say["units"]["symbol"].format(number=number, unit=unit.symbol)
+        elif kind in say["units"]:
+            number = say["units"]["point" if kind == "points" and number == "1" else kind].format(
+                number=number
+            )
+        elif unit.name and not brief:
+            name = re.sub(r"s\b(?= per |$)", "", unit.name, count=1) if number == "1" else unit.name
+            number = say["units"]["named"].format(number=number, unit=name)
+        sign = "-" if amount.value < 0 else ""
+        return str(say["hedges"][amount.hedge]).format(sign + number)

@@ -1,0 +1,72 @@
+"""The writer that needs no model: it plans summaries over the claims that code finds."""
+
+from collections.abc import Iterator
+from itertools import combinations, islice
+
+from chartproof.chart import Chart
+from chartproof.claims.engine import Engine
+from chartproof.claims.find import Finding
+from chartproof.claims.kinds import Topic
+from chartproof.claims.topics import alt_text, topic_clause
+from chartproof.claims.wording import capitalized
+from chartproof.settings import Length
+
+FINDINGS = {"alt": 1, "short": 3, "detailed": 8}  # after the topic
+SPARE = 2  # further findings that the later drafts may use in place of better ones
+
+
+class ClaimWriter:
+    def __init__(self, length: Length = "short") -> None:
+        self._length = length
+
+    def write(self, chart: Chart, n: int, /) -> list[str]:
+        """Up to `n` different drafts, the most telling first."""
+        engine = Engine.of(chart)
+        topic, *findings = engine.findings
+        size = FINDINGS[self._length]
+        by_salience = sorted(findings, key=lambda finding: -finding.salience)
+        # Labels can be any text, and a sentence that they make unreadable is no use to a reader either.
+        worded = ((finding, engine.speaker.sentence(finding.claims)) for finding in by_salience)
+        usable = list(islice((pair for pair in worded if engine.stands_alone(pair[1])), size + SPARE))
+        if self._length == "alt" and usable:
+            return [_alt(engine, finding) for finding, _ in usable[:n]]
+        opening = _opening(engine, topic)
+        return [
+            " ".join(
+                filter(
+                    None, [opening, *(text for _, text in sorted(plan, key=lambda p: findings.index(p[0])))]
+                )
+            )
+            for plan in islice(_plans(usable, size), n)
+        ]
+
+
+def _plans(usable: list[tuple[Finding, str]], size: int) -> Iterator[tuple[tuple[Finding, str], ...]]:
+    """Every plan has the finding that a reader sees first."""
+    for rest in combinations(usable[1:], max(0, min(size, len(usable)) - 1)):
+        yield (*usable[:1], *rest)
+
+
+def _opening(engine: Engine, finding: Finding) -> str:
+    topic = finding.claims[0]
+    assert isinstance(topic, Topic)
+    clauses = [
+        topic_clause(claim, engine.wording, plainly=plainly)
+        for plainly in (False, True)
+        for claim in (topic, Topic())
+    ]
+    return _first_that_stands(engine, clauses)
+
+
+def _alt(engine: Engine, finding: Finding) -> str:
+    lead = engine.speaker.clauses(finding.claims)
+    return _first_that_stands(
+        engine, [*(alt_text(lead, engine.grid, plainly=p) for p in (False, True)), lead]
+    )
+
+
+def _first_that_stands(engine: Engine, clauses: list[str]) -> str:
+    sentences = (
+        capitalized(clause) + ("" if clause.endswith(("?”", ".”", ".")) else ".") for clause in clauses
+    )
+    return next(filter(engine.stands_alone, sentences), "")
