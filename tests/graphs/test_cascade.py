@@ -158,6 +158,21 @@ def test_a_rewrite_is_judged_again_before_it_is_used(chart, offer, accepted):
     assert all(sentence.verdict == "supported" for sentence in summary.sentences)
 
 
+@pytest.mark.parametrize("marker", ["", "* "])
+def test_a_rewrite_keeps_its_place_in_a_list_and_carries_its_own_verdict(chart, marker):
+    offer = "Solar enjoyed a sunny run."
+
+    def reply(call):
+        if call.task == "rewrite":
+            return marker + offer
+        return vote("supported", "Rays.") if offer in call.sentence else vote("not_stated", "No cause.")
+
+    summary = summarize(chart, drafts=[f"- {TRUE}\n- {OPEN}"], model=FakeModel(reply), rewrite=True)
+    assert summary.text == f"- {TRUE}\n- {offer}"
+    rewritten = summary.sentences[1]
+    assert (rewritten.critic, rewritten.score, rewritten.reason) == ("model", 7 / 8, "Rays.")
+
+
 def test_rewriting_is_off_unless_asked_for(chart):
     model = FakeModel(vote("not_stated"))
     check(chart, OPEN, model=model, fix=True)

@@ -17,6 +17,7 @@ MAX_CHARACTERS = 100_000
 class Draft(Frozen):
     text: str
     sentences: list[Sentence]
+    rewrites: dict[str, Judgement] = {}  # the corrections that a model wrote, with what the critic said
     repaired: str | None = None
     kept: list[Sentence] = []  # the sentences of `repaired`
 

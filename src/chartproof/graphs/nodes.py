@@ -80,4 +80,5 @@ async def repair(stages: Stages, state: State) -> State:
 
 def repaired(chart: Chart, draft: Draft, *, drop_only: bool) -> Draft:
     text, kept = mend(chart, draft.text, draft.sentences, drop_only=drop_only)
+    kept = [sentence.model_copy(update=dict(draft.rewrites.get(sentence.text, ()))) for sentence in kept]
     return draft.model_copy(update={"repaired": text, "kept": kept})

@@ -4,12 +4,12 @@ import asyncio
 from collections.abc import Sequence
 
 from chartproof.chart import Chart
-from chartproof.claims.sentences import split
+from chartproof.claims.sentences import MARKER, split
 from chartproof.critics.code import CodeCritic
 from chartproof.graphs import cascade
 from chartproof.graphs.drafts import Draft
 from chartproof.graphs.stages import Stages
-from chartproof.results import Sentence
+from chartproof.results import Judgement, Sentence
 
 Request = tuple[str, str, str]  # the sentence, the reason that it failed, and its context
 
@@ -22,7 +22,7 @@ async def rewrite(stages: Stages, chart: Chart, drafts: Sequence[Draft]) -> Sequ
     distinct = list(dict.fromkeys(request for draft in requests for request in draft if request))
     replies = await asyncio.gather(*(stages.rewriter.rewrite(chart, *request) for request in distinct))
     offers: dict[Request | None, str] = {
-        request: reply
+        request: _in_place_of(request[0], reply)
         for request, reply in zip(distinct, replies, strict=True)
         if reply and len(split(reply)) == 1
     }
@@ -36,18 +36,24 @@ async def rewrite(stages: Stages, chart: Chart, drafts: Sequence[Draft]) -> Sequ
     ]
     judged = await cascade.judge(stages, chart, revised, only=set(offers.values()))
     return [
-        draft.model_copy(
-            update={
-                "sentences": [
-                    old.model_copy(update={"correction": offers[request]})
-                    if request in offers and new.verdict == "supported"
-                    else old
-                    for old, request, new in zip(draft.sentences, asked, judgements, strict=True)
-                ]
-            }
-        )
+        _amended(draft, [offers.get(request) for request in asked], judgements)
         for draft, asked, judgements in zip(drafts, requests, judged, strict=True)
     ]
+
+
+def _in_place_of(sentence: str, offer: str) -> str:
+    """The offer under the sentence's own list or heading marker, which a model may drop or change."""
+    own, offered = MARKER.match(sentence), MARKER.match(offer)
+    return (own[0] if own else "") + offer[offered.end() if offered else 0 :]
+
+
+def _amended(draft: Draft, offers: Sequence[str | None], judgements: Sequence[Judgement]) -> Draft:
+    sentences, rewrites = list(draft.sentences), {}
+    for place, (offer, judgement) in enumerate(zip(offers, judgements, strict=True)):
+        if offer and judgement.verdict == "supported":
+            sentences[place] = sentences[place].model_copy(update={"correction": offer})
+            rewrites[offer] = judgement
+    return draft.model_copy(update={"sentences": sentences, "rewrites": rewrites})
 
 
 def _requests(chart: Chart, drafts: Sequence[Draft]) -> list[list[Request | None]]:
