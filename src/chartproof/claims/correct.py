@@ -25,10 +25,12 @@ MOST_EDITS = 12  # tried for one sentence
 def correction(sentence: str, parse: Parse, ruling: Ruling, passage: Passage, engine: Engine) -> str | None:
     if parse.doubts:
         return None  # no edit of a value would make the rest understood
-    edits = dict.fromkeys(islice(_edits(sentence, parse, ruling, engine), MOST_EDITS + 1))
+    padded = " " * parse.offset + sentence  # terms' places count what a heading added before it
+    found = (edit for edit in _edits(padded, parse, ruling, engine) if edit[0] >= parse.offset)
+    edits = dict.fromkeys(islice(found, MOST_EDITS + 1))
     if len(edits) > MOST_EDITS:
         return None
-    texts = (_edited(sentence, edit) for edit in edits if edit[1] <= len(sentence))
+    texts = (_edited(padded, edit)[parse.offset :] for edit in edits)
     true = list(islice((text for text in texts if engine.rule(text, passage).verdict == "supported"), 2))
     return true[0] if len(true) == 1 else None
 
@@ -44,7 +46,7 @@ def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Itera
     for term in parse.terms:
         written = sentence[term.start : term.end]
         if isinstance(term, Names):
-            for mention in term.mentions:
+            for mention in (m for m in term.mentions if m.start >= parse.offset):
                 for side, member in labels:
                     if side is term.side and member not in term.members:
                         yield _label(sentence, mention.start, mention.end, engine.wording.name(side, member))

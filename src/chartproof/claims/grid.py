@@ -62,7 +62,7 @@ class Grid:
             for index in range(len(series))
         ]
         self._items = tuple(_items(labels) for labels in self.labels)
-        self._lines: dict[tuple[Side, int, str | None], Line] = {}
+        self._lines: dict[tuple[Side, int], Line] = {}
         self._reach: dict[str, tuple[float, float]] = {}
 
     def _row(self, series: int) -> list[Spot]:
@@ -81,6 +81,17 @@ class Grid:
     def category_side(self) -> Side:
         """The side that "countries" or "the others" ranges over."""
         return Side.SERIES if self.timed else Side.POINTS
+
+    @property
+    def item_side(self) -> Side:
+        """The side that "the top three" are taken from: the categories or, with one series, the points."""
+        return Side.POINTS if self.lone else self.category_side
+
+    @cached_property
+    def last_fact(self) -> int:
+        """The last point that is no forecast, if any is not."""
+        points = self.items(Side.POINTS)
+        return max((p for p in points if not self.labels[Side.POINTS][p].forecast), default=points[-1])
 
     @property
     def lone(self) -> bool:
@@ -103,15 +114,13 @@ class Grid:
             raise GapError(spot)
         return value
 
-    def line(self, side: Side, at: int, like: Unit | None = None) -> Line:
-        """The items that have a value at `at`, in the unit `like` if one is given."""
-        key = (side, at, like and measure(like))
-        if key not in self._lines:
+    def line(self, side: Side, at: int) -> Line:
+        """The items that have a value at `at`."""
+        if (side, at) not in self._lines:
             whole = Line(side, at, self._items[side])
-            values = zip(whole.members, map(self.value, whole.spots), strict=True)
-            members = (m for m, value in values if value and (not like or measure(value.unit) == key[2]))
-            self._lines[key] = Line(side, at, tuple(members))
-        return self._lines[key]
+            members = tuple(member for member in whole.members if self.value(whole.spot(member)))
+            self._lines[side, at] = Line(side, at, members)
+        return self._lines[side, at]
 
     def actual(self, series: int) -> tuple[int, ...]:
         """The points of a series that have a value and are no forecast."""

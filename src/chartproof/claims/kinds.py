@@ -12,6 +12,7 @@ from chartproof.claims.grid import Line, Side, Spot
 Direction = Literal["up", "down"]
 Degree = Literal["large", "small"]
 Shape = Literal["up", "down", "flat", "constant", "fluctuating", "uneven"]
+Relation = Literal["up", "down", "same", "similar", "apart"]
 Operation = Literal["sum", "mean", "median"]
 
 
@@ -57,7 +58,7 @@ class Comparison:
 
     left: tuple[Spot, ...]
     right: tuple[Spot, ...]
-    relation: Literal["up", "down", "same", "similar", "apart"]
+    relation: Relation
     by: Amount | None = None  # a difference, a percentage of the right side, or a factor
     degree: Degree | None = None
 

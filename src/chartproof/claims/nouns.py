@@ -5,88 +5,106 @@ from dataclasses import dataclass
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import tokenize
+
+LONGEST_COUNTED = 4  # words: "number of mobile users"
 
 _WORD = re.compile(r"[\w'’.-]+")
 _PLACE = re.compile(r"([^:]{2,40}): (.+)")
+_NOT_A_PHRASE = re.compile(r"[?!:;|“”\"*_`]|(?<!\b[A-Z])\. [A-Z]| - ")
+_POSSESSIVE = re.compile(r"['’]s\b")
 
 
 @dataclass(frozen=True, slots=True)
 class Measure:
     noun: str  # "the highest share"
     subject: str  # "the share rose", "revenue rose"
+    singular: str  # "the share for Spain was": "figure" stands in for "sales"
 
 
 def measure_of(grid: Grid) -> Measure:
     """A known noun for what is measured, else "figure"."""
-    chart, nouns, clauses = grid.chart, words("nouns"), words("say")["clauses"]
-    sources = [grid.labels[Side.SERIES][0].name] if grid.lone else [chart.measure]
-    sources.append(split_place(chart.topic)[1])
+    nouns, figure = words("nouns"), words("say")["clauses"]["figure"]
+    header = grid.labels[Side.SERIES][0].name if grid.lone else grid.chart.measure
+    sources = [header, split_place(grid.chart.topic)[1]]
     said = set(_WORD.findall(" ".join(sources).lower()))
+    known = nouns["counted"] if grid.units[0].kind == "percent" else (*nouns["uncounted"], *nouns["counted"])
     # "GDP" would misname "GDP per capita" and "GDP growth".
     is_plain = said.isdisjoint(words("style")["qualifiers"]) and len(grid.units) == 1
-    for head in map(_opening, sources) if is_plain else ():
-        for noun in (*nouns["uncounted"], *nouns["counted"]):
-            if f" {head}".lower().endswith(f" {noun.lower()}") and noun not in nouns["no_measures"]:
-                return Measure(noun, clauses["the"].format(noun) if noun in nouns["counted"] else noun)
-        if head:
-            break
-    return Measure(clauses["figure"], clauses["the"].format(clauses["figure"]))
+    for source in sources if is_plain else ():
+        opening = f" {_opening(source).lower()}"
+        noun = next(
+            (n for n in known if opening.endswith(f" {n.lower()}") and n not in nouns["no_measures"]), ""
+        )
+        if noun in nouns["uncounted"]:
+            return Measure(noun, noun, figure if noun.endswith("s") else noun)
+        counts = (
+            re.fullmatch(rf"{noun} of [a-z ]+", header[:1].lower() + header[1:]) if noun == "number" else None
+        )
+        if counts and len(header.split()) <= LONGEST_COUNTED:
+            return Measure(counts[0], _definite(counts[0]), noun)
+        if noun:
+            return Measure(noun, _definite(noun), noun)
+    return Measure(figure, _definite(figure), figure)
 
 
 def split_place(topic: str) -> tuple[str, str]:
-    """ "Sweden: Birth rate" is about a place. Any other title is left whole."""
-    from chartproof.claims.parse.tokens import tokenize
-
+    """The place and the rest of "Sweden: Birth rate". Any other title is left whole."""
     match = _PLACE.fullmatch(topic)
-    tokens = tokenize(match[1]) if match else []
-    return (match[1], match[2]) if match and len(tokens) == 1 and tokens[0].place else ("", topic)
+    is_place = match and [token.place for token in tokenize(match[1])] == [True]
+    if not match or not is_place:
+        return "", topic
+    return _definite(match[1]) if match[1] in words("style")["with_article"] else match[1], match[2]
 
 
-def inside_sentence(topic: str) -> str | None:
+def inside_sentence(title: str) -> str | None:
     """A title as a noun phrase, or None if it may be a name, a headline or a question."""
-    nouns, parts = words("nouns"), _WORD.findall(topic)
-    if not parts or re.search(r"[?!:;|“”\"*_`]|\. [A-Z]| - ", re.sub(r"\b(?:[A-Z]\.){2,}", "", topic)):
+    topic = None if _NOT_A_PHRASE.search(title) else _uncapitalized(title)
+    if not topic:
         return None
-    first, long = parts[0], [part for part in parts[1:] if len(part) > 3 and not part.isupper()]
-    known = {
-        word.lower() for group in ("common", "counted", "uncounted", "superlatives") for word in nouns[group]
-    }
-    if long and all(part[0].isupper() for part in long):
-        if not all(part.lower() in known for part in (first, *long) if not part.isupper()):
-            return None  # Title Case hides which words are names
-        topic = _WORD.sub(lambda word: word[0] if word[0].isupper() else word[0].lower(), topic)
-    elif first.lower() == "the" or (first.lower() in known and not first.isupper()):
-        if (
-            len(parts) > 1
-            and parts[1][0].isupper()
-            and not parts[1].isupper()
-            and first.lower() not in nouns["superlatives"]
-        ):
-            return None  # "New York", "National Hockey League"
-        topic = topic[0].lower() + topic[1:]
-    elif not (first.isupper() or first.islower() or re.search(r"['’]s$", " ".join(parts[:1]))):
-        return None
-    opening = _opening(topic)
-    last, after = opening.split()[-1:], topic[len(opening) :].split()[:1]
-    definite = (
-        first.lower() in nouns["superlatives"] or after == ["of"] or (last and last[0] in nouns["counted"])
+    nouns, opening = words("nouns"), _opening(topic)
+    first, last = topic.split()[0], opening.rpartition(" ")[2]
+    is_definite = (
+        first in nouns["superlatives"] or last in nouns["counted"] or topic.startswith(f"{opening} of ")
     )
-    bare = first.lower() == "the" or re.search(r"['’]s\b", opening)
-    return str(words("say")["definite"]).format(topic) if definite and not bare else topic
+    return _definite(topic) if is_definite and first != "the" and not _POSSESSIVE.search(opening) else topic
+
+
+def _uncapitalized(title: str) -> str | None:
+    """Without the capitals that it has only as a title, if it can be told which those are."""
+    parts = _WORD.findall(title)
+    if not parts or not title[0].isalpha():
+        return None
+    nouns = words("nouns")
+    common = {w.lower() for group in ("common", "counted", "uncounted", "superlatives") for w in nouns[group]}
+    first, long = parts[0], [part for part in parts[1:] if len(part) > 3 and not part.isupper()]
+    if long and all(part[0].isupper() for part in long) and " in " not in title:  # Title Case hides names
+        is_common = all(part.lower() in common or part.isupper() for part in (first, *long))
+        return (
+            _WORD.sub(lambda word: word[0] if word[0].isupper() else word[0].lower(), title)
+            if is_common
+            else None
+        )
+    if first.isupper() or first.islower() or _POSSESSIVE.search(first):
+        return title
+    opens_name = len(parts) > 1 and parts[1].istitle() and first.lower() not in nouns["superlatives"]
+    return title[0].lower() + title[1:] if first.lower() in common and not opens_name else None
 
 
 def kind_of(grid: Grid, side: Side) -> tuple[str, str]:
     """What one label of a side is, and what several are."""
-    plurals = words("nouns")["plurals"]
-    period = grid.labels[side][0].period
-    if grid.timed and side is Side.POINTS:
-        one = period.grain if period and period.grain in plurals else "category"
-    elif side is grid.row_side:
-        named = grid.chart.dimension.lower()
-        one = named if named in plurals and named not in words("lexicon")["grain"] else "category"
+    plurals, period = words("nouns")["plurals"], grid.labels[side][0].period
+    if grid.timed and side is Side.POINTS and period:
+        one: str = period.grain
     else:
-        one = "series"
+        one = grid.chart.dimension.lower() if side is grid.row_side else ""
+        one = "" if one in words("lexicon")["grain"] else one  # a header that its rows belie
+    one = one if one in plurals else next(iter(plurals))
     return one, plurals[one]
+
+
+def _definite(noun: str) -> str:
+    return str(words("say")["definite"]).format(noun)
 
 
 def _opening(text: str) -> str:

@@ -1,5 +1,7 @@
 """Say what a chart is about."""
 
+import re
+
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.kinds import Topic
 from chartproof.claims.nouns import inside_sentence, kind_of, split_place
@@ -7,6 +9,7 @@ from chartproof.claims.resources import words
 from chartproof.claims.wording import Wording, quoted, spelled
 
 MOST_SERIES_NAMED = 4
+OWN_LIMITS = re.compile(r"\b(?:by|for|vs|top|leading|most|largest)\b|\d", re.IGNORECASE)  # of what is shown
 LONGEST_TOPIC = 300  # characters; a longer title is a text of its own
 
 
@@ -27,24 +30,29 @@ def topic_clause(claim: Topic, say: Wording, *, plainly: bool = False) -> str:
         first, last = (say.name(Side.POINTS, point) for point in claim.span)
         span = str(words("say")["clauses"]["span"]).format(first=first, last=last)
     rest = _fill("span", span) if span else ""
-    series = grid.items(Side.SERIES)
     if claim.size:
         rest = _fill("sized", count=spelled(claim.size[1]), many=kind_of(grid, claim.size[0])[1]) + rest
-    elif not grid.lone and len(series) <= MOST_SERIES_NAMED and " for " not in text and " by " not in text:
-        rest = _fill("for", say.names(Side.SERIES, series)) + rest
+    elif _names_series(say, text):
+        rest = _fill("for", say.names(Side.SERIES, grid.items(Side.SERIES))) + rest
     if not text:
         return _fill("untitled", rest=rest)
     place, topic = split_place(text)
     phrase = None if plainly else inside_sentence(topic)
     if phrase:
-        place = (
-            str(words("say")["definite"]).format(place) if place in words("style")["with_article"] else place
-        )
         return _fill("placed" if place else "shows", place=place, topic=phrase, rest=rest)
     headers = f"{grid.chart.dimension} {grid.labels[Side.SERIES][0].text}".lower()
     if text.endswith("?") and any(word in headers for word in words("nouns")["respondents"]):
         return _fill("responses", topic=quoted(text))
     return _fill("titled_over" if span else "titled", topic=quoted(text), span=span)
+
+
+def _names_series(say: Wording, topic: str) -> bool:
+    """A few plain names complete a short title. After a long one, the next sentence brings them in."""
+    series = say.grid.labels[Side.SERIES]
+    plain = all(
+        say.name(Side.SERIES, at)[0].isalpha() and label.role == "item" for at, label in enumerate(series)
+    )
+    return 1 < len(series) <= MOST_SERIES_NAMED and plain and not OWN_LIMITS.search(topic)
 
 
 def alt_text(lead: str, grid: Grid, *, plainly: bool = False) -> str:

@@ -15,7 +15,7 @@ def total_of(grid: Grid, side: Side, at: int) -> Spot | None:
     totals = [spot for spot in map(line.spot, grid.having(side, "total")) if grid.value(spot)]
     if len(totals) != 1 or not line.members or not grid.comparable((*totals, *line.spots)):
         return None
-    parts = [grid[spot].amount for spot in _parts(grid, side, at)]
+    parts = [grid[spot].amount for spot in parts_of(grid, side, at)]
     if min(parts) < 0 or math.fsum(parts) > grid[totals[0]].amount * (1 + ROUNDING):
         return None
     return totals[0]
@@ -25,7 +25,7 @@ def whole(grid: Grid, part: Line) -> tuple[Spot, ...]:
     """The spots whose sum is the whole that `part` belongs to; none if there is no such whole."""
     if total := total_of(grid, part.side, part.at):
         return (total,)
-    parts = _parts(grid, part.side, part.at)
+    parts = parts_of(grid, part.side, part.at)
     complete = len(parts) == len(grid.labels[part.side]) and not _mentions(grid.chart.title, "selections")
     if complete and can_add(grid, part) and all(grid[spot].amount >= 0 for spot in parts):
         return parts
@@ -41,7 +41,7 @@ def can_add(grid: Grid, line: Line) -> bool:
         return False
     unit = grid[line.spots[0]].unit
     if unit.kind == "percent":
-        parts = [grid[spot].amount for spot in _parts(grid, line.side, line.at)]
+        parts = [grid[spot].amount for spot in parts_of(grid, line.side, line.at)]
         over_time = grid.timed and line.side is Side.POINTS
         in_shares = abs(math.fsum(parts) - 100) <= 100 * ROUNDING or _mentions(grid.chart.title, "shares")
         return not over_time and in_shares and math.fsum(parts) <= 100 * (1 + ROUNDING)
@@ -49,7 +49,7 @@ def can_add(grid: Grid, line: Line) -> bool:
     return not _mentions(" ".join([grid.chart.title, unit.name, *series]), "rates")
 
 
-def _parts(grid: Grid, side: Side, at: int) -> tuple[Spot, ...]:
+def parts_of(grid: Grid, side: Side, at: int) -> tuple[Spot, ...]:
     members = [index for index, label in enumerate(grid.labels[side]) if label.role != "total"]
     return tuple(spot for spot in Line(side, at, tuple(members)).spots if grid.value(spot))
 

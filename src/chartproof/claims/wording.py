@@ -9,15 +9,18 @@ from chartproof.chart import Unit
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid, Side, Spot
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import tokenize
 
 _NAME = re.compile(r"[^\W\d_][\w&'’./+ -]*")
 _WORD = re.compile(r"[\w'’]+")
+_ORDINAL = re.compile(r"\d+(?:st|nd|rd|th) ")
 LONGEST_PLAIN_NAME = 5  # words; a longer label is quoted, so that the reader sees where it ends
+LONGEST_PLAIN_PHRASE = 3  # the same, where capitals do not show it
 
 
 def listed(parts: Sequence[str]) -> str:
     joins = words("say")["list"]
-    return joins["last"].join(filter(None, [joins["comma"].join(parts[:-1]), parts[-1]]))
+    return str(joins["last"]).join(filter(None, [joins["comma"].join(parts[:-1]), parts[-1]]))
 
 
 def capitalized(text: str) -> str:
@@ -72,9 +75,12 @@ class Wording:
             return quoted(f"{name} ({', '.join(label.details)})")
         if label.period and side is Side.POINTS and self.grid.timed:
             return name
+        if label.role == "total" and name.lower() in self._style["common_totals"]:
+            return str(words("say")["definite"]).format(name.lower())
         if name in self._style["with_article"]:
             return str(words("say")["definite"]).format(name)
-        return name if label.period or self._reads_as_name(name) else quoted(name)
+        is_place = [token.place for token in tokenize(name)] == [True]  # "Trinidad and Tobago"
+        return name if label.period or is_place or self._reads_as_name(name) else quoted(name)
 
     def names(self, side: Side, members: Sequence[int]) -> str:
         return listed([self.name(side, member) for member in members])
@@ -92,7 +98,7 @@ class Wording:
         parts = _WORD.findall(name)
         return (
             bool(_NAME.fullmatch(name))
-            and len(parts) <= LONGEST_PLAIN_NAME
+            and len(parts) <= (LONGEST_PLAIN_NAME if parts[-1][0].isupper() else LONGEST_PLAIN_PHRASE)
             and not re.search(r"\.( |$)", name.replace("U.S.", "US"))
             and not any(part.lower() in self._sentence_words and not part.isupper() for part in parts)
             and not (len(name) == 1 and name.islower())
@@ -102,7 +108,8 @@ class Wording:
         """A time with its preposition: "in 2019", "on 3 March"."""
         period = self.grid.labels[Side.POINTS][point].period
         frame = words("say")["when"]["day" if period and period.grain == "day" else "other"]
-        return str(frame).format(self.name(Side.POINTS, point))
+        name = self.name(Side.POINTS, point)
+        return str(frame).format(words("say")["definite"].format(name) if _ORDINAL.match(name) else name)
 
     def place(self, spot: Spot) -> str:
         """Which value is meant: "Solar in 2019"."""
@@ -120,7 +127,7 @@ class Wording:
         return self.rounded(value.amount, spot)
 
     def rounded(self, amount: float, like: Spot, *, derived: bool = False) -> Amount:
-        """An amount in the unit of `like`, cut to the digits that the chart vouches for and a reader wants."""
+        """An amount in the unit of `like`, cut to the digits that are known and that a reader wants."""
         value, slack = self.grid[like], self.grid.slack(like)
         step = self._finest(like.series) if derived else value.step
         scale, _ = scale_of(amount)
@@ -150,6 +157,9 @@ class Wording:
 
     def value(self, spot: Spot, *, brief: bool = False) -> str:
         return self.amount(self.stated(spot), self.grid[spot].unit, brief=brief)
+
+    def pair(self, first: Amount, second: Amount, unit: Unit) -> tuple[str, str]:
+        return self.amount(first, unit, brief=True), self.amount(second, unit)
 
     def gap(self, size: float, like: Spot) -> str:
         """A difference between two values: percentages differ by points."""

@@ -99,7 +99,8 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
     if not any(new):
         return "", []
     pieces: list[str] = []
-    length, kept, position = 0, [], 0
+    kept: list[Sentence] = []
+    length = position = 0
     gap: str | None = None  # what will stand before the next sentence that stays
     marker = ""  # of a list item whose first sentence was dropped
     for before, after in zip(old, new, strict=True):

@@ -6,7 +6,7 @@ from chartproof.claims.find import across, over_time
 from chartproof.claims.find.finding import Finding, gists
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Topic, Value
-from chartproof.claims.topics import MOST_SERIES_NAMED, topic_text
+from chartproof.claims.topics import MOST_SERIES_NAMED, OWN_LIMITS, topic_text
 from chartproof.claims.verify import verify
 from chartproof.claims.wording import Wording
 
@@ -31,8 +31,7 @@ def _topic(say: Wording) -> Topic:
     span = (points[0], points[-1]) if grid.timed and not dated else None
     count = len(grid.items(side))
     many = count > MOST_SERIES_NAMED if grid.timed else grid.lone and count > 1
-    is_open = not re.search(r"\b(?:by|for|top|leading|most|largest)\b|\d", text, re.IGNORECASE)
-    return Topic(span, (side, count) if many and is_open else None)
+    return Topic(span, (side, count) if many and not OWN_LIMITS.search(text) else None)
 
 
 def _gaps(say: Wording) -> list[Finding]:

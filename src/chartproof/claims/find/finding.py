@@ -19,7 +19,7 @@ def gists(claim: Claim, grid: Grid) -> Iterator[Hashable]:
     half = len(grid.items(Side.POINTS)) / 2
     match claim:
         case kinds.Count() if len(claim.claims) > 1 and claim.least < len(claim.claims):
-            yield "count", type(claim.claims[0])
+            yield "count", type(claim.claims[0]).__name__
         case kinds.Count() | kinds.Readings():
             for part in claim.claims:
                 yield from gists(part, grid)
@@ -42,4 +42,4 @@ def gists(claim: Claim, grid: Grid) -> Iterator[Hashable]:
         case kinds.Crossing():
             yield "crossing", claim.series, claim.other
         case _:
-            yield type(claim)
+            yield type(claim).__name__

@@ -10,7 +10,8 @@ from chartproof.claims.resources import words
 from chartproof.claims.sentences import MARKER
 
 _PRONOUN = re.compile(
-    r"\b(?:it|they|he|she|(?P<possessive>its|their|his|her))\b(?! (?:is|was) (?:worth|clear|important|interesting))",
+    r"\b(?:it|they|he|she|(?P<possessive>its|their|his|her))\b"
+    r"(?! (?:is|was) (?:worth|clear|important|interesting))",
     re.IGNORECASE,
 )
 

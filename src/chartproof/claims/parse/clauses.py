@@ -2,24 +2,14 @@
 
 from copy import copy
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 from chartproof.claims.grid import Side
 from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, Term, Word, plays
 
-HEADS = (
-    "axis",
-    "cross",
-    "follow",
-    "move",
-    "compare",
-    "shape",
-    "range",
-    "top",
-    "ordinal",
-    "aggregate",
-    "share",
-    "gap",
-)
+# The roles that choose a clause's reader.
+HEADS: tuple[str, ...] = ("axis", "cross", "follow", "move", "compare", "shape", "range")
+HEADS += ("top", "ordinal", "aggregate", "share", "gap")
 _VERBS = ("reach", "stay", "steady", "edge")  # these head a clause where nothing else does
 _ENDS = ("from", "to", "by")
 
@@ -39,6 +29,10 @@ class Clause:
     def quantities(self) -> list[Quantity]:
         return [term for term in self.terms if isinstance(term, Quantity)]
 
+    @property
+    def names(self) -> list[Names]:
+        return [term for term in self.terms if isinstance(term, Names)]
+
     def labels(self, side: Side) -> list[Term]:
         """The terms that name labels of one side."""
         return [term for term in self.terms if _side_of(term) is side]
@@ -48,12 +42,19 @@ class Clause:
         return bool(self.words(*HEADS)) or any(q.amount.kind == "times" for q in self.quantities)
 
     @property
+    def has_bracketed_value(self) -> bool:
+        return any(mention.amount for names in self.names for mention in names.mentions)
+
+    @property
+    def is_listed(self) -> bool:
+        """Whether it is one entry of a list, read with its lead-in."""
+        return bool(self.words("entry"))
+
+    @property
     def is_fragment(self) -> bool:
         """It says nothing yet: "In 2019", "Germany"."""
-        valued = any(m.amount for term in self.terms if isinstance(term, Names) for m in term.mentions)
-        return not (
-            self.has_head or self.quantities or self.words("steady") or (valued and self.link != "start")
-        )
+        is_entry = self.has_bracketed_value and self.link != "start"
+        return not (self.has_head or self.quantities or self.words("steady") or is_entry)
 
 
 def _side_of(term: Term) -> Side | None:
@@ -63,159 +64,139 @@ def _side_of(term: Term) -> Side | None:
 
 
 def clauses(terms: list[Term]) -> list[Clause]:
+    """Cut at every link, then put back together the pieces that say one thing."""
     result: list[Clause] = []
     segments = _segments(terms)
-    for at, segment in enumerate(segments):
-        previous = result[-1] if result else None
-        if previous and _joins(previous, segment, is_last=at == len(segments) - 1):
-            _join(previous, segment)
+    for segment in segments:
+        if result and _belongs(result[-1], segment, is_last=segment is segments[-1]):
+            _join(result[-1], segment)
         else:
             result.append(segment)
-    for previous, clause in zip(result, result[1:], strict=False):
+    pairs = list(pairwise(result))
+    for previous, clause in pairs:
         previous.following = clause
         _fill_gap(previous, clause)
-    for previous, clause in reversed(list(zip(result, result[1:], strict=False))):
+    for previous, clause in reversed(pairs):
         _share_time(previous, clause)
     return result
 
 
 def _segments(terms: list[Term]) -> list[Clause]:
     segments = [Clause("start")]
-    for term, after in zip(terms, [*terms[1:], None], strict=False):
+    for term, after in pairwise([*terms, None]):
+        assert term
         current = segments[-1]
-        if plays(term, "link"):
-            link = term.sense
-        elif plays(term, "than") and isinstance(after, Quantity) and not current.words("move", "compare"):
-            link = "but"  # "26%, compared with 17% for coal"
-        elif plays(term, "except") and not isinstance(after, Names | Stretch):
-            link = "with"  # "except for a dip in 2015"
-        else:
-            is_second = (
-                plays(term, "then")
-                and current.words("move", "top")
-                and isinstance(after, Word)
-                and after.role in ("move", "top")
-                and after.start > term.start
-            )
-            if (
-                plays(term, "cause")
-                or is_second
-                or (plays(term, "follow") and current.words("move", "top") and current.quantities)
-            ):
+        link = _link(term, after, current)
+        if link and current.terms:
+            segments.append(Clause(link, term.start))
+        elif link and link != "comma" and current.link in ("comma", "close", "dash", "and"):
+            current.link = link
+        if not link:
+            if _opens_clause(term, after, current):
                 segments.append(Clause("comma", term.start))
             segments[-1].terms.append(term)
-            continue
-        if current.terms:
-            segments.append(Clause(link, term.start))
-        elif current.link in ("comma", "close", "dash", "and") or (
-            current.link == "start" and link == "after"
-        ):
-            current.link = link if link != "comma" else current.link
     return [segment for segment in segments if segment.terms]
 
 
-def _joins(previous: Clause, segment: Clause, *, is_last: bool) -> bool:
-    if segment.words("cause") or segment.link in ("before", "after"):
+def _link(term: Term, after: Term | None, current: Clause) -> str:
+    if plays(term, "than") and isinstance(after, Quantity) and not current.words("move", "compare"):
+        return "but"  # "26%, compared with 17% for coal"
+    if plays(term, "except") and not isinstance(after, Names | Stretch):
+        return "with"  # "except for a dip in 2015"
+    return term.sense if plays(term, "link") else ""
+
+
+def _opens_clause(term: Term, after: Term | None, current: Clause) -> bool:
+    """Where no comma marks it: "rose then fell", "led with 30 followed by", "rose due to"."""
+    if not current.words("move", "top"):
+        return plays(term, "cause")
+    turns = (plays(after, "move") or plays(after, "top")) and after.start > term.start
+    follows = plays(term, "follow") and (current.quantities or current.words("move") or current.names)
+    return bool(plays(term, "cause") or (plays(term, "then") and turns) or follows)
+
+
+def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
+    """Whether a segment goes on with a clause."""
+    if segment.words("cause") or clause.words("cause") or segment.link in ("before", "after"):
         return False
-    if (
-        segment.link == "colon"
-        and previous.words("chart")
-        and not previous.quantities
-        and not segment.is_fragment
-    ):
+    if segment.link == "colon" and clause.words("chart") and not (clause.quantities or segment.is_fragment):
         return False  # "Chart of the largest cities: Lagos had ..."
-    clash = any(previous.labels(side) and segment.labels(side) for side in Side)
-    if previous.is_fragment:
-        states_topic = previous.words("chart") and previous.words("show") and previous.labels(Side.POINTS)
-        return segment.is_fragment or not (states_topic or previous.words("cause"))
+    if clause.is_fragment:
+        states_topic = clause.words("chart") and clause.words("show") and clause.labels(Side.POINTS)
+        # "Spain is in Europe, and it had 600" has a first half of its own, to be accounted for.
+        is_closed = segment.link in ("and", "but") and clause.names and segment.words("pronoun")
+        return segment.is_fragment or not (states_topic or is_closed)
+    clash = any(clause.labels(side) and segment.labels(side) for side in Side)
     if segment.has_head:
         # "The y axis shows sales, ranging from 0 to 50"; "Spain and Italy took 1,200, combined".
-        ranges = previous.words("axis") and not segment.words("axis") and segment.link != "but"
-        return bool(ranges and not clash) or (
-            not segment.quantities and segment.terms == segment.words("aggregate")
-        )
-    if (
-        plays(segment.terms[0], "than", "than")
-        or plays(segment.terms[0], "except")
-        or segment.link == "including"
-    ):
+        of_axis = clause.words("axis") and not segment.words("axis") and segment.link != "but" and not clash
+        return bool(of_axis) or segment.terms == segment.words("aggregate")
+    if plays(segment.terms[0], "than") or plays(segment.terms[0], "except") or segment.link == "including":
         return not segment.quantities
     if segment.is_fragment:
-        opens = segment.link in ("but", "and", "which") and not is_last
-        return not (
-            opens or clash or segment.words("not", "unknown") or (segment.link == "but" and segment.terms)
-        )
-    if clash or segment.link in ("but", "which") or segment.words("steady"):
-        return False
-    taken = {
-        quantity.preposition if quantity.preposition in _ENDS else "" for quantity in previous.quantities
-    }
-    if previous.words("move"):  # a further amount is the move's size or one of its ends, or else a value
-        return not segment.words(*_VERBS) and all(
-            (q.preposition in _ENDS and q.preposition not in taken)
-            or (not taken and not q.preposition and (segment.link != "with" or q.amount.kind == "points"))
-            for q in segment.quantities
-        )
-    return not previous.quantities and not previous.words("shape", "steady", "cross")
+        if segment.link == "and" and clause.words("compare") and isinstance(segment.terms[0], Group):
+            return True  # "the gap between Germany and the others"
+        opens = segment.link == "but" or (segment.link in ("and", "which") and not is_last)
+        return not (opens or clash or segment.words("not", "unknown"))
+    return not (clash or segment.link in ("but", "which") or segment.words("steady")) and _has_room(
+        clause, segment
+    )
+
+
+def _has_room(clause: Clause, segment: Clause) -> bool:
+    """Whether a clause lacks the amounts that a segment brings. For a move, they are its size or its ends."""
+    if not clause.words("move"):
+        return not clause.quantities and not clause.words("shape", "steady", "cross")
+    taken = {q.preposition if q.preposition in _ENDS else "" for q in clause.quantities}
+    for quantity in segment.quantities:
+        is_size = not quantity.preposition and (segment.link != "with" or quantity.amount.kind == "points")
+        if not (quantity.preposition in set(_ENDS) - taken or (is_size and not taken)):
+            return False
+    return not segment.words(*_VERBS)
 
 
 def _join(clause: Clause, segment: Clause) -> None:
-    """In "several countries, such as A and B", the names stand for the group unless it has all the labels."""
-    names = next((term for term in segment.terms if isinstance(term, Names)), None)
-    groups = [term for term in clause.terms if isinstance(term, Group) and names and term.side is names.side]
-    if groups and names and segment.link in ("including", "comma", "colon"):
-        group = groups[-1]
-        vague = group.quantifier in ("some", "several") or (group.others and group.determiner != "the")
-        if vague or (
-            group.count and group.count.value == len(names.mentions) and group.quantifier == "every"
-        ):
-            clause.terms.remove(group)
+    """In "several countries, such as A and B", the names stand for the group."""
+    for names in segment.names[:1] if segment.link in ("including", "comma", "colon") else ():
+        for group in [term for term in clause.labels(names.side) if isinstance(term, Group)][-1:]:
+            is_vague = group.quantifier in ("some", "several") or (group.others and not group.determiner)
+            is_listed = (
+                group.quantifier == "every" and group.count and group.count.value == len(names.members)
+            )
+            if is_vague or is_listed:
+                clause.terms.remove(group)
     for quantity in segment.quantities:
         quantity.joined = True
     clause.terms += segment.terms
 
 
 def _fill_gap(previous: Clause, clause: Clause) -> None:
-    """ "Solar rose by 5 points and coal by 3" leaves out its second verb."""
-    heads = previous.words(*HEADS, "versus", "degree", "steady")
+    """Put back the verb that "Solar rose by 5 points and coal by 3" leaves out."""
     if clause.has_head or clause.words("unknown", "cause", "show", *_VERBS) or not previous.has_head:
         return
     theirs = {quantity.preposition for quantity in previous.quantities}
     if not clause.quantities:
-        repeats = any(clause.labels(side) for side in Side) and clause.is_fragment
+        repeats = clause.is_fragment and any(clause.labels(side) for side in Side)
     elif previous.words("move"):
         repeats = all(q.preposition in _ENDS or q.preposition in theirs for q in clause.quantities)
     elif previous.words("top"):  # "Solar peaked at 26% in 2019 and coal at 30% in 2012"
-        repeats = bool(
-            previous.labels(Side.SERIES)
-            and clause.labels(Side.SERIES)
-            and "at" in theirs
-            and clause.link == "and"
-            and previous.words("versus")
-        )
+        peaks = any(word.sense == "itself" for word in previous.words("versus"))
+        repeats = peaks and bool(previous.labels(Side.SERIES) and clause.labels(Side.SERIES))
+        repeats = repeats and clause.link in ("and", "comma")
     else:
-        repeats = bool(previous.words("follow", "aggregate", "share", "range")) and clause.link in (
-            "and",
-            "comma",
-        )
+        repeats = bool(previous.words("follow", "aggregate", "share", "range"))
+        repeats = repeats and clause.link in ("and", "comma")
     if repeats:
-        clause.terms += [copy(word) for word in heads]
+        clause.terms += [copy(word) for word in previous.words(*HEADS, "versus", "degree", "steady")]
+        if not clause.words("not") and clause.link != "but":  # "did not rise in 2015, nor in 2018"
+            clause.terms += [copy(word) for word in previous.words("not")]
 
 
 def _share_time(clause: Clause, following: Clause) -> None:
     """In "Solar was 26% and coal 17% in 2019", the last time is that of both."""
-    parallel = (
-        clause.labels(Side.SERIES) and following.labels(Side.SERIES) and following.link in ("and", "comma")
-    )
-    same_kind = [word.role for word in clause.words(*HEADS)] == [
-        word.role for word in following.words(*HEADS)
-    ]
-    times = following.labels(Side.POINTS)
-    if (
-        parallel
-        and same_kind
-        and len(times) == 1
-        and times[0] is following.terms[-1]
-        and not clause.labels(Side.POINTS)
-    ):
-        clause.terms.append(copy(times[0]))
+    if following.link not in ("and", "comma") or clause.labels(Side.POINTS):
+        return
+    roles = [[word.role for word in part.words(*HEADS)] for part in (clause, following)]
+    parallel = clause.labels(Side.SERIES) and following.labels(Side.SERIES) and roles[0] == roles[1]
+    if parallel and following.labels(Side.POINTS) == following.terms[-1:]:
+        clause.terms.append(copy(following.terms[-1]))

@@ -1,8 +1,10 @@
 """What earlier clauses and sentences leave for later ones to lean on."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from chartproof.claims.grid import Line, Side
+
+MOST_REMEMBERED = 200  # labels
 
 
 @dataclass(frozen=True, slots=True)
@@ -17,10 +19,20 @@ class Standing:
 
 @dataclass(frozen=True, slots=True)
 class Context:
-    subjects: tuple[tuple[int, ...], tuple[int, ...]] = ((), ())  # by side: the labels last spoken of
+    subjects: tuple[tuple[int, ...], ...] = ((), ())  # by side: the labels last spoken of
     mentioned: frozenset[tuple[Side, int]] = frozenset()  # "the others" are all but these
     stretch: tuple[int, int] | None = None
     standing: Standing | None = None
-    fresh: frozenset[Side] = frozenset()  # the sides whose subject this sentence, or its heading, has set
+    fresh: frozenset[Side] = frozenset()  # the sides whose subject this sentence has set
     forecasting: bool = False  # this sentence has said that it speaks of a forecast
     lost: bool = False  # the last subject was something that the chart does not have
+
+    def focused(self, side: Side, members: tuple[int, ...], *, by_name: bool = True) -> "Context":
+        """With these as the labels that "it" means."""
+        named = {(side, member) for member in members if by_name and len(self.mentioned) < MOST_REMEMBERED}
+        return replace(
+            self,
+            subjects=tuple(members if of is side else self.subjects[of] for of in Side),
+            mentioned=self.mentioned | named,
+            fresh=self.fresh | {side},
+        )

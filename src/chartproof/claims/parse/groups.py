@@ -1,191 +1,183 @@
 """Phrases that count or quantify: "every year", "the other countries", "the top three", "the last decade"."""
 
 from chartproof.claims.amounts import Amount
-from chartproof.claims.grid import Grid, Side
+from chartproof.claims.grid import Side
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, Term, Word, plays
-from chartproof.claims.parse.tokens import stem, tokenize
+from chartproof.claims.resources import words
 
-Found = tuple[int, list[Term]] | None
+Found = tuple[int, list[Term]] | None  # how many terms it takes, and what it makes of them
 
+LONGEST_GROUP = 8  # terms
 _YEARS = {"year": 1, "season": 1, "quarter": 1 / 4, "month": 1 / 12, "decade": 10}
 
 
-def group(terms: list[Term], at: int, linker: Linker, text: str) -> Found:
-    near = [*terms[at : at + 6], None, None, None, None]
-    for rule in (_sized, _relative, _duration, _quantified):
-        if found := rule(near, linker, text):
-            for term in found[1][:1]:
-                term.preposition = terms[at].preposition
+def group(terms: list[Term], at: int, linker: Linker, text: str) -> tuple[int, list[Term]] | None:
+    near = _Near(terms[at : at + LONGEST_GROUP], linker, text)
+    for rule in (near.sized, near.relative, near.duration, near.part, near.quantified, near.majority):
+        if found := rule():
+            found[1][0].preposition = terms[at].preposition
             return at + found[0], found[1]
     return None
 
 
-def _count(term: Term | None) -> Amount | None:
-    if isinstance(term, Quantity) and term.amount.kind in ("bare", "named") and term.amount.value % 1 == 0:
-        return term.amount if 0 < term.amount.value < 1e6 else None
-    return None
+class _Near:
+    """The next few terms, and the ways in which they may belong together."""
 
+    def __init__(self, terms: list[Term], linker: Linker, text: str) -> None:
+        self._terms, self._linker, self._text = terms, linker, text
+        self._grid, self._first = linker.grid, terms[0]
 
-def _after(near: list[Term | None], at: int) -> int:
-    """The place after a word, which may play several roles."""
-    first = near[at]
-    return next(
-        i for i in range(at + 1, len(near)) if (t := near[i]) is None or (first and t.start != first.start)
-    )
+    def __getitem__(self, at: int) -> Term | None:
+        return self._terms[at] if at < len(self._terms) else None
 
+    def _span(self, length: int) -> tuple[int, int]:
+        return self._first.start, self._terms[length - 1].end
 
-def _sized(near: list[Term | None], linker: Linker, text: str) -> Found:
-    """ "The top three", "the five largest"."""
-    first, second = near[0], near[1]
-    if plays(first, "top") and text[first.start : first.end].lower() in ("top", "bottom", "leading"):
-        end = _after(near, 0)
-        number = near[end]
-        if (count := _count(number)) and number and not number.preposition and number.start <= first.end + 1:
-            first.size = int(count.value)
-            return end + 1, [first]
-    if (
-        (count := _count(first))
-        and first
-        and first.determiner
-        and plays(second, "top")
-        and not second.preposition
-    ):
-        second.size, second.determiner = int(count.value), first.determiner
-        return 2, [second]
-    return None
+    def _opens_with(self, group: str) -> bool:
+        return self._text[self._first.start : self._first.end].lower() in words("style")[group]
 
+    def _first_word(self) -> int:
+        """How many terms the first word is: one for each of its roles."""
+        return sum(term.start == self._first.start for term in self._terms)
 
-def _relative(near: list[Term | None], linker: Linker, text: str) -> Found:
-    """ "The previous year", "a year later", "the following year", "the first year"."""
-    first, second = near[0], near[1]
-    if first is None:
+    def _count(self, at: int) -> Amount | None:
+        term = self[at]
+        if not isinstance(term, Quantity) or term.amount.kind not in ("bare", "named"):
+            return None
+        return term.amount if 0 < term.amount.value < 1e6 and term.amount.value % 1 == 0 else None
+
+    def _is_plural(self, term: Term) -> bool:
+        return self._text[term.start : term.end].endswith("s")
+
+    def _is_step(self, at: int) -> bool:
+        """Whether a term is one step of the chart's time: "year", on a chart of years."""
+        term = self[at]
+        return plays(term, "grain", self._linker.times.grain) and not self._is_plural(term)
+
+    def _side(self, at: int) -> Side | None:
+        """The side whose labels a noun stands for."""
+        noun, grid, rows = self[at], self._grid, self._linker.topic.rows
+        if plays(noun, "grain"):
+            fits = noun.sense == self._linker.times.grain or (grid.timed and noun.sense in rows)
+            return Side.POINTS if fits else None
+        if not plays(noun, "kind"):
+            return None
+        if grid.lone or grid.timed:
+            return grid.item_side
+        return grid.row_side if noun.sense == "any" or noun.sense in rows else grid.row_side.other
+
+    def sized(self) -> Found:
+        """A superlative with a number: "the top three", "the five largest"."""
+        first, second, end = self._first, self[1], self._first_word()
+        if plays(first, "top") and self._opens_with("before_sizes"):
+            count, number = self._count(end), self[end]
+            if count and number and number.start <= first.end + 1:
+                first.size = int(count.value)
+                return end + 1, [first]
+        if (count := self._count(0)) and first.determiner and plays(second, "top") and not second.preposition:
+            second.size, second.determiner = int(count.value), first.determiner
+            return 2, [second]
         return None
 
-    def single(term: Term | None) -> bool:
-        return plays(term, "grain", linker.times.grain) and not text[term.start : term.end].endswith("s")
-
-    span = first.start, (second or first).end
-    if (plays(first, "previous") and single(second)) or (single(first) and plays(second, "previous")):
-        return 2, [Word(*span, "previous")]
-    if (plays(first, "follow") and single(second)) or (
-        single(first) and first.determiner == "a" and plays(second, "then")
-    ):
-        return 2, [Word(*span, "next")]
-    if (
-        single(first)
-        and first.preposition == "after"
-        and first.determiner == ""
-        and not isinstance(second, Names)
-    ):
-        first.preposition = ""
-        return 1, [Word(first.start, first.end, "next")]
-    if plays(first, "ordinal") and first.size == 1 and plays(second, "period"):
-        return 2, [Word(*span, "first_time")]
-    if plays(first, "ordinal") and first.size == 1 and single(second):
-        return 2, [Word(*span, "edge", "first")]
-    if (
-        plays(first, "top")
-        and text[first.start : first.end].lower() == "last"
-        and first.determiner
-        and single(near[2])
-    ):
-        return 3, [Word(*span, "edge", "last")]
-    if single(first) and first.determiner == "a" and not first.preposition:  # "2 points a year"
-        return 1, [Group(first.start, first.end, Side.POINTS)]
-    return None
-
-
-def _duration(near: list[Term | None], linker: Linker, text: str) -> Found:
-    """ "The last five years" and "the 8-year period", which counts either the years or the steps between."""
-    first, grid = near[0], linker.grid
-    if first is None or not grid.timed:
+    def relative(self) -> Found:
+        """A time by its place: "the previous year", "a year later", "the first year"."""
+        first, second = self._first, self[1]
+        is_first = plays(first, "ordinal") and first.size == 1
+        if self._is_step(1):
+            if plays(first, "previous") or plays(first, "follow"):
+                return 2, [Word(*self._span(2), "next" if first.role == "follow" else "previous")]
+            if is_first:
+                return 2, [Word(*self._span(2), "edge", "first")]
+        if is_first and plays(second, "period"):
+            return 2, [Word(*self._span(2), "first_time")]
+        end = self._first_word()
+        if self._opens_with("recent") and first.determiner and self._is_step(end):
+            return end + 1, [Word(*self._span(end + 1), "edge", "last")]
+        if plays(first, "grain") and self._is_plural(first) and first.determiner in ("the", "this"):
+            period = Word(*self._span(1), "period", "whole", determiner=first.determiner)
+            return 1, [period, first] if self._grid.timed else [first]  # "over the years"
+        if not self._is_step(0):
+            return None
+        if plays(second, "previous") or (first.determiner == "a" and plays(second, "then")):
+            return 2, [Word(*self._span(2), "next" if second.role == "then" else "previous")]
+        if first.preposition == "after" and not isinstance(second, Names):  # "the following year"
+            first.preposition = ""
+            return 1, [Word(*self._span(1), "next")]
+        if first.determiner == "a" and not first.preposition:  # "2 points a year"
+            return 1, [Group(*self._span(1), Side.POINTS)]
         return None
-    recent = text[first.start : first.end].lower() in ("last", "past", "final")
-    at = _after(near, 0) if recent else 0
-    count = _count(near[at])
-    unit = near[at + bool(count)]
-    if not plays(unit, "grain", *_YEARS) or not (count or unit.sense == "decade"):
-        return None
-    end = at + bool(count) + 1
-    years = (count.value if count else 1) * _YEARS[unit.sense]
-    points = grid.items(Side.POINTS)
-    last = max((p for p in points if not grid.labels[Side.POINTS][p].forecast), default=points[-1])
-    length = linker.times.years(points[0], last)
-    one = _YEARS.get(linker.times.grain, 1)
-    if abs(years - length) < 0.01 or abs(years - length - one) < 0.01:
-        if recent or first.preposition in ("in", "of") or plays(near[end], "period") or first.determiner:
-            return end, [Word(first.start, unit.end, "period", "whole")]
-    elif recent and (start := linker.times.before(last, years)) is not None:
-        return end, [Stretch(first.start, unit.end, start, last)]
-    return None
 
+    def duration(self) -> Found:
+        """A length of time: "the last five years". "The 8-year period" counts years or steps between."""
+        first, grid, times = self._first, self._grid, self._linker.times
+        recent = self._opens_with("recent")
+        at = self._first_word() if recent else 0
+        count = self._count(at)
+        end = at + bool(count) + 1
+        unit = self[end - 1]
+        if not grid.timed or not plays(unit, "grain", *_YEARS) or not (count or unit.sense == "decade"):
+            return None
+        years = (count.value if count else 1) * _YEARS[unit.sense]
+        points = grid.items(Side.POINTS)
+        length = times.years(points[0], grid.last_fact)
+        if any(abs(years - length - extra) < 0.01 for extra in (0, _YEARS.get(times.grain, 1))):
+            is_whole = recent or first.determiner or plays(self[end], "period") or self._opens_period()
+            return (end, [Word(*self._span(end), "period", "whole")]) if is_whole else None
+        start = times.before(grid.last_fact, years) if recent else None
+        return None if start is None else (end, [Stretch(*self._span(end), start, grid.last_fact)])
 
-def _quantified(near: list[Term | None], linker: Linker, text: str) -> Found:
-    first = near[0]
-    if first is None:
+    def _opens_period(self) -> bool:
+        """ "Over 8 years" is the period, where "in 8 years" may count them."""
+        count = self._count(0)
+        return self._first.preposition == "of" or bool(count and count.hedge == "over")
+
+    def part(self) -> Found:
+        """So many of so many: "six of the ten countries"."""
+        part, whole, side = self._count(0), self._count(1), self._side(2)
+        if part and whole and side is not None and self._terms[1].preposition in ("of", "among"):
+            return 3, [Group(*self._span(3), side, "count", part, size=int(whole.value))]
         return None
-    at, quantifier = 0, ""
-    if plays(first, "quantifier") and first.sense != "others":
-        at, quantifier = 1, first.sense
-    elif plays(first, "not", "no"):
-        at, quantifier = 1, "none"
-    elif (
-        plays(first, "top")
-        and not first.determiner
-        and not first.echo
-        and text[first.start : first.end].lower() == "most"
-    ):
-        at, quantifier = 1, "most"
-    whole = _count(near[1])
-    if (
-        (part := _count(first))
-        and whole
-        and near[1]
-        and near[1].preposition in ("of", "among")
-        and (side := _side(near[2], linker)) is not None
-    ):
-        return 3, [
-            Group(first.start, near[1].end, side, "count", part, size=int(whole.value))
-        ]  # "six of the ten countries"
-    others = plays(near[at], "quantifier", "others")
-    count = _count(near[at + others])
-    definite = bool(count and (near[at] or first).determiner in ("the", "this"))
-    end = at + others + bool(count)
-    if not others and plays(near[end], "quantifier", "others"):
-        others, end = True, end + 1
-    side = _side(near[end], linker)
-    if side is not None:
-        while _side(near[end], linker) is side:
+
+    def _quantifier(self) -> str:
+        first = self._first
+        if plays(first, "quantifier") and first.sense != "others":
+            return first.sense
+        if plays(first, "top") and self._opens_with("majority") and not (first.determiner or first.echo):
+            return "most"
+        return "none" if plays(first, "not", "no") else ""
+
+    def quantified(self) -> Found:
+        """A quantifier, "other", a number and a noun, some of them left out: "all three", "no other year"."""
+        quantifier = self._quantifier()
+        at = int(bool(quantifier))
+        others = plays(self[at], "quantifier", "others")
+        count = self._count(at + others)
+        definite = count is not None and self._terms[at].determiner in ("the", "this")
+        end = at + others + bool(count)
+        if not others and plays(self[end], "quantifier", "others"):
+            others, end = True, end + 1
+        side = self._side(end)
+        while side is not None and self._side(end) is side:
             end += 1
-    elif others or (count and (definite or quantifier == "every") and count.span is None):
-        side = _default_side(linker.grid)  # "the others", "the two", "all three"
-    if side is None or not (quantifier or others or count):
-        return None
-    counted = count and not (definite or others or quantifier)
-    last = near[end - 1] or first
-    found = Group(first.start, last.end, side, "count" if counted else quantifier or "every", count, others)
-    found.determiner = first.determiner
-    return end, [found]
+        is_spelled = count is not None and count.span is None
+        if side is None and (others or (is_spelled and (definite or quantifier == "every"))):
+            side = self._grid.item_side
+        if side is None or not (quantifier or others or count):
+            return None
+        quantifier = quantifier or ("count" if count and not (definite or others) else "every")
+        return end, [
+            Group(*self._span(end), side, quantifier, count, others, determiner=self._first.determiner)
+        ]
 
-
-def _default_side(grid: Grid) -> Side:
-    return Side.POINTS if grid.lone else grid.category_side
-
-
-def _side(noun: Term | None, linker: Linker) -> Side | None:
-    """The side whose labels a noun stands for."""
-    grid = linker.grid
-    if plays(noun, "grain"):
-        rows = {token.stem for token in tokenize(grid.chart.dimension)}
-        return (
-            Side.POINTS if noun.sense == linker.times.grain or (grid.timed and noun.sense in rows) else None
-        )
-    if not plays(noun, "kind"):
-        return None
-    if grid.lone or grid.timed:
-        return _default_side(grid)
-    of_rows = noun.sense in ("any", stem("country")) or noun.sense in {
-        t.stem for t in tokenize(grid.chart.dimension)
-    }
-    return grid.row_side if of_rows else grid.row_side.other
+    def majority(self) -> Found:
+        """Without a noun for the labels, "most" means those just named, or more than half of the whole."""
+        if self._quantifier() != "most":
+            return None
+        rest = self._text[self._first.end :].split()[:2]
+        if plays(self[1], "pronoun") or (rest and rest[0] in words("style")["after_most"]):
+            return 1, [Word(*self._span(1), "quantifier", "most")]
+        if not rest or not rest[0].isalpha() or rest[0] in words("style")["unfinished"]:
+            return None  # "grew most in 2019"
+        half = Quantity(*self._span(1), [Amount(50, hedge="over", kind="percent")])
+        return 1, [half, Word(*self._span(1), "share", "share")]

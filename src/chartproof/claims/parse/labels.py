@@ -6,9 +6,9 @@ from collections.abc import Iterator, Sequence
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse import lexicon
-from chartproof.claims.parse.tokens import Phrases, Token, tokenize
 from chartproof.claims.parse.topic import TopicWords
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import Phrases, Token, tokenize
 
 Member = tuple[Side, int]
 

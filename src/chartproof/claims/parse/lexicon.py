@@ -4,8 +4,8 @@ import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from chartproof.claims.parse.tokens import Phrases, keys_of
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import Phrases, keys_of
 
 Senses = list[tuple[str, str]]  # role and sense
 

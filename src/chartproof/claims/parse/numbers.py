@@ -1,24 +1,35 @@
 """Read amounts as people write them: "just over $1.5bn", "two thirds", "more than doubled"."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, lru_cache
-from typing import Any, cast
+from typing import Any, NamedTuple
 
 from text_to_num import text2num
 
 from chartproof.chart import Unit
 from chartproof.chart.currencies import parse_currency
-from chartproof.claims.amounts import Amount, Hedge
+from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid
 from chartproof.claims.parse.terms import Quantity, Term, Word
-from chartproof.claims.parse.tokens import Phrases, Token, keys_of, tokenize
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import Phrases, Tokens, keys_of, tokenize
 
 LONGEST_NUMBER = 30  # characters
+LONGEST_SPELLED = 8  # words
 FRACTION_STEP = 2  # percentage points: "a quarter" runs from 24% to 26%
 FACTOR_STEP = 0.1  # of the factor: "doubled" runs from 1.9 to 2.1 times
+SMALL_WHOLE = 20  # "one in five" is a fraction, "1 in 2019" is not
+
+Found = tuple[int, Amount]  # the token after it, and the amount
+
+_currency_named = lru_cache(maxsize=4096)(parse_currency)
+
+
+class _Number(NamedTuple):
+    end: int
+    value: float
+    step: float
 
 
 class Numbers:
@@ -32,172 +43,133 @@ class Numbers:
                 if "per" not in stems:
                     self._units.add(stems[-1:], unit)  # "tons" for "metric tons"
 
-    def match(
-        self, text: str, tokens: Sequence[Token], keys: Sequence[str], at: int
-    ) -> tuple[int, list[Term]] | None:
+    def match(self, tokens: Tokens, at: int) -> tuple[int, list[Term]] | None:
         start, numbers = tokens[at].start, words("numbers")
-        after, hedge = _table("hedges").match(keys, at) or (at, "exactly")
-        cue = " ".join(keys[at:after])
-        if after < len(keys) and (factor := numbers["multiplying"].get(keys[after])):
-            span = tokens[after].start, tokens[after].end
-            amount = replace(_factor(abs(factor)), hedge=cast(Hedge, hedge))
-            move = Word(*span, "move", "up" if factor > 0 else "down")
-            return after + 1, [move, Quantity(start, span[1], [amount])]
-        found = self._ratio(tokens, keys, after) or self._measure(text, tokens, keys, after)
+        hedge: Any
+        after, hedge = _table("hedges").match(tokens.keys, at) or (at, "exactly")
+        if factor := numbers["multiplying"].get(tokens.key(after)):
+            move = Word(*tokens.span(after, after + 1), "move", "up" if factor > 0 else "down")
+            return after + 1, [move, Quantity(start, move.end, [replace(_factor(abs(factor)), hedge=hedge)])]
+        found = self._ratio(tokens, after) or self._measure(tokens, after)
+        if not found and (sign := _table("signs").match(tokens.keys, at)):  # "was negative"
+            return sign[0], [Quantity(*tokens.span(at, sign[0]), [Amount(0, hedge=sign[1])], level=True)]
         if not found:
             return None
         end, amount = found
-        if hedge == "exactly" and (trailing := _table("trailing_hedges").match(keys, end)):
-            end, hedge = trailing
-        amounts = [replace(amount, hedge=cast(Hedge, hedge))]
-        quantity = Quantity(start, tokens[end - 1].end, amounts, level=cue in numbers["levels"])
+        if hedge == "exactly":
+            end, hedge = _table("trailing_hedges").match(tokens.keys, end) or (end, amount.hedge)
+        cue = " ".join(tokens.keys[at:after])
+        quantity = Quantity(*tokens.span(at, end), [replace(amount, hedge=hedge)])
+        quantity.level = cue in numbers["levels"]
         return end, [Word(start, start, "reach"), quantity] if cue in numbers["verbs"] else [quantity]
 
-    def _ratio(self, tokens: Sequence[Token], keys: Sequence[str], at: int) -> tuple[int, Amount] | None:
-        """ "Twice", "half", "two thirds", "one in five"."""
-        numbers = words("numbers")
-        if at >= len(keys):
-            return None
-        if keys[at] in numbers["factors"]:
-            return at + 1, _factor(numbers["factors"][keys[at]])
-        if keys[at] == "half":
-            if list(keys[at + 1 : at + 2]) == ["a"] and (power := _scale(keys, at + 2)):
-                return at + 3, Amount(10.0**power / 2, 10.0**power / 10, scaled=True)
+    def _ratio(self, tokens: Tokens, at: int) -> Found | None:
+        """Factors and fractions: "twice", "half", "two thirds", "one in five"."""
+        numbers, key = words("numbers"), tokens.key(at)
+        if key in numbers["factors"]:
+            return at + 1, _factor(numbers["factors"][key])
+        if key == "half" and tokens.key(at + 1) == "a" and (scale := _scale(tokens, at + 2)):
+            return at + 3, Amount(scale / 2, scale / 10, scaled=True)
+        if key == "half":
             return at + 1, _fraction(1, 2)
-        end, count, _ = (
-            (at + 1, 1.0, 0.0) if keys[at] in ("a", "an") else _number(tokens, keys, at) or (at, 0.0, 0.0)
-        )
-        if not count or end >= len(keys):
+        part = _Number(at + 1, 1, 0) if key in ("a", "an") else _number(tokens, at)
+        if not part:
             return None
-        denominator = numbers["fractions"].get(keys[end].removesuffix("s"), 0)
-        if count < denominator and not tokens[at].is_number:
-            return end + 1, _fraction(count, denominator)
-        link = _list("ratio").match(keys, end) if self._in_percent else None
-        whole = link and _number(tokens, keys, link[0])
-        if (
-            whole
-            and count < whole[1] <= 20
-            and count % 1 == whole[1] % 1 == 0
-            and tokens[link[0]].is_number == tokens[at].is_number
-        ):
-            return whole[0], _fraction(count, whole[1])
+        denominator = numbers["fractions"].get(tokens.key(part.end).removesuffix("s"), 0)
+        if 0 < part.value < denominator and not tokens[at].is_number:
+            return part.end + 1, _fraction(part.value, denominator)
+        after = _skip("ratio", tokens, part.end) if self._in_percent else None
+        whole = _number(tokens, after) if after else None
+        if whole and 0 < part.value < whole.value <= SMALL_WHOLE and part.step == whole.step == 1:
+            return whole.end, _fraction(part.value, whole.value)
         return None
 
-    def _measure(
-        self, text: str, tokens: Sequence[Token], keys: Sequence[str], at: int
-    ) -> tuple[int, Amount] | None:
+    def _measure(self, tokens: Tokens, at: int) -> Found | None:
         """A sign, a currency, a number, a scale and a unit, all but the number optional."""
         at, negative = _sign(tokens, at)
-        at, codes = self._currency(text, tokens, at, before=True)
+        at, codes = self._currency(tokens, at, leading=True)
         if not negative:
             at, negative = _sign(tokens, at)
-        if at + 1 < len(keys) and keys[at] == "a" and _scale(keys, at + 1) and len(keys[at + 1]) > 3:
-            end, value, step = at + 1, 1.0, 0.1
-        elif number := _number(tokens, keys, at):
-            end, value, step = number
-        else:
+        is_one = tokens.key(at) == "a" and _scale(tokens, at + 1) and len(tokens.key(at + 1)) > 3
+        number = _Number(at + 1, 1, 0.1) if is_one else _number(tokens, at)
+        if not number:
             return None
-        span = tokens[at].start, tokens[end - 1].end
-        amount = Amount(-value if negative else value, step, span=span if tokens[at].is_number else None)
-        stems = [token.stem for token in tokens[end : end + 12]]
-        while (power := _scale(keys, end)) and not (len(keys[end]) == 1 and self._units.match(stems, 0)):
-            amount = replace(
-                amount,
-                value=amount.value * 10**power,
-                step=amount.step * 10**power,
-                scale=amount.scale * 10**power,
-                scaled=True,
-            )
-            end, stems = end + 1, stems[1:]
-        if not math.isfinite(amount.value):
-            return None
-        if suffix := _list("points").match(keys, end) or (
-            self._in_percent and _list("bare_points").match(keys, end)
-        ):
-            return suffix[0], replace(amount, kind="points")
-        if suffix := _list("percent").match(keys, end):
-            return suffix[0], replace(amount, kind="percent")
-        named = self._units.match(stems, 0)
-        if not named and (suffix := _list("times").match(keys, end)):
-            return suffix[0], replace(amount, kind="times", step=min(step, FACTOR_STEP * value))
-        after, more = self._currency(text, tokens, end, before=False)
-        if named and end + named[0] >= after and not (codes and named[1].kind == "currency"):
-            unit = named[1]
-            kind: Any = "currency" if unit.kind == "currency" else "named"
-            if not codes:
-                return end + named[0], replace(amount, kind=kind, units=frozenset({unit.name}))
+        end, scale = number.end, 1.0
+        # "5 m" is five million, unless the chart is in metres.
+        while (size := _scale(tokens, end)) and not (len(tokens.key(end)) == 1 and self._unit(tokens, end)):
+            end, scale = end + 1, scale * size
+        value = (-number.value if negative else number.value) * scale
+        span = tokens.span(at, number.end) if tokens[at].is_number else None
+        amount = Amount(value, number.step * scale, scaled=scale > 1, scale=scale, span=span)
+        return self._with_unit(tokens, end, amount, codes) if math.isfinite(value * 1e9) else None
+
+    def _with_unit(self, tokens: Tokens, at: int, amount: Amount, codes: frozenset[str]) -> Found:
+        if end := _skip("points", tokens, at) or (self._in_percent and _skip("bare_points", tokens, at)):
+            return end, replace(amount, kind="points")
+        if end := _skip("percent", tokens, at):
+            return end, replace(amount, kind="percent")
+        named = self._unit(tokens, at)
+        if not named and (end := _skip("times", tokens, at)):
+            return end, replace(amount, kind="times", step=min(amount.step, FACTOR_STEP * amount.value))
+        end, more = self._currency(tokens, at, leading=False)
+        if named and named[0] >= end and not codes:
+            is_money, units = named[1].kind == "currency", frozenset({named[1].name})
+            return named[0], replace(amount, kind="currency" if is_money else "named", units=units)
         if codes or more:
-            return after, replace(
+            return end, replace(
                 amount, kind="currency", units=codes & more if codes and more else codes | more
             )
-        return end, amount
+        return at, amount
 
-    def _currency(
-        self, text: str, tokens: Sequence[Token], at: int, *, before: bool
-    ) -> tuple[int, frozenset[str]]:
-        """The currencies that the words at a position may mean."""
-        for end in range(min(at + (2 if before else 3), len(tokens)), at, -1):
-            last = tokens[end - 1]
-            if before and not (end < len(tokens) and (tokens[end].is_number or tokens[end].key == "-")):
-                continue
-            written = text[tokens[at].start : last.end]
+    def _unit(self, tokens: Tokens, at: int) -> tuple[int, Unit] | None:
+        return self._units.match(tokens.stems, at)
+
+    def _currency(self, tokens: Tokens, at: int, *, leading: bool) -> tuple[int, frozenset[str]]:
+        """The currencies that the words at a position may mean. Only signs and codes lead a number."""
+        for end in range(min(at + (2 if leading else 3), len(tokens)), at, -1):
+            last, written = tokens[end - 1], tokens.written(at, end)
             is_sign = not last.key[0].isalnum()
-            if last.is_number or not (is_sign or written.isupper() or not before):
+            leads = (is_sign or written.isupper()) and (
+                tokens.key(end)[-1:].isdecimal() or tokens.key(end) == "-"
+            )
+            if last.is_number or (leading and not leads):
                 continue
-            shared = words("numbers")["currencies"].get(last.stem) if end == at + 1 else None
-            if shared:
+            if end == at + 1 and (shared := words("numbers")["currencies"].get(last.stem)):
                 return end, frozenset((*shared, written))
             if (is_sign or self._has_money) and (unit := _currency_named(written)):
                 return end, frozenset(filter(None, (unit.currency, unit.symbol, unit.name)))
         return at, frozenset()
 
 
-_currency_named = lru_cache(maxsize=4096)(parse_currency)
-
-
-def _sign(tokens: Sequence[Token], at: int) -> tuple[int, bool]:
+def _sign(tokens: Tokens, at: int) -> tuple[int, bool]:
+    """A dash is a minus if it touches what follows and not what goes before: "-5", but not "3-5"."""
     if at + 1 >= len(tokens):
         return at, False
-    sign = tokens[at]
-    touches = sign.end == tokens[at + 1].start and not (
-        at and tokens[at - 1].end == sign.start and _ends_amount(tokens[at - 1])
-    )
-    if sign.key in words("numbers")["minus"] or (sign.key in "-–" and touches):
+    sign, before = tokens[at], tokens.text[tokens[at].start - 1 : tokens[at].start]
+    touches = sign.end == tokens[at + 1].start and not (before.isalnum() or before == "%")
+    if sign.key in words("numbers")["minus"] or (sign.key in ("-", "–") and touches):
         return at + 1, True
     return at + (sign.key == "+" and touches), False
 
 
-def _ends_amount(token: Token) -> bool:
-    return token.key[-1].isalnum() or token.key == "%"
-
-
-def _number(tokens: Sequence[Token], keys: Sequence[str], at: int) -> tuple[int, float, float] | None:
-    """Where a number in digits or words ends, its value, and the worth of its last digit."""
-    if at >= len(keys):
+def _number(tokens: Tokens, at: int) -> _Number | None:
+    """A number in digits or words, up to its scale word."""
+    key = tokens.key(at)
+    if key[-1:].isdecimal():
+        step = 10.0 ** -len(key.partition(".")[2])
+        return _Number(at + 1, float(key), step) if len(key) <= LONGEST_NUMBER else None
+    if _spelled(key) is None or _scale(tokens, at):
         return None
-    if tokens[at].is_number:
-        digits = keys[at]
-        return (
-            (at + 1, float(digits), 10.0 ** -len(digits.partition(".")[2]))
-            if len(digits) <= LONGEST_NUMBER
-            else None
-        )
-    end = at
-    while end < min(len(keys), at + 8) and _spelled(keys[end]) is not None and (_scale(keys, end) or 0) < 6:
-        end += 1
-    for stop in range(end, at, -1):
-        if (
-            not _scale(keys, at)
-            and not _scale(keys, stop - 1)
-            and (value := _spelled(" ".join(keys[at:stop]))) is not None
-        ):
-            return stop, value, 1
+    for end in range(min(len(tokens), at + LONGEST_SPELLED), at, -1):
+        if not _scale(tokens, end - 1) and (value := _spelled(" ".join(tokens.keys[at:end]))) is not None:
+            return _Number(end, value, 1)
     return None
 
 
 @lru_cache(maxsize=20_000)
 def _spelled(phrase: str) -> float | None:
-    if phrase in ("o", "nought") or phrase in words("numbers")["ordinals"] or phrase.endswith(("s", "th")):
+    # text2num also takes "o" for zero, plurals and a trailing "and".
+    if len(phrase) < 3 or phrase.endswith(("s", " and")):
         return None
     try:
         return float(text2num(phrase, "en"))
@@ -205,8 +177,9 @@ def _spelled(phrase: str) -> float | None:
         return None
 
 
-def _scale(keys: Sequence[str], at: int) -> int | None:
-    return cast(int | None, words("numbers")["scales"].get(keys[at])) if at < len(keys) else None
+def _scale(tokens: Tokens, at: int) -> float:
+    power = words("numbers")["scales"].get(tokens.key(at))
+    return float(10**power) if power else 0
 
 
 def _fraction(count: float, whole: float) -> Amount:
@@ -217,13 +190,14 @@ def _factor(factor: float) -> Amount:
     return Amount(factor, FACTOR_STEP * factor, kind="times")
 
 
-@cache
-def _table(name: str) -> Phrases[str]:
-    return Phrases(
-        (keys_of(phrase), sense) for sense, group in words("numbers")[name].items() for phrase in group
-    )
+def _skip(name: str, tokens: Tokens, at: int) -> int | None:
+    """The place after a phrase of a list in numbers.toml."""
+    found = _table(name).match(tokens.keys, at)
+    return found[0] if found else None
 
 
 @cache
-def _list(name: str) -> Phrases[None]:
-    return Phrases((keys_of(phrase), None) for phrase in words("numbers")[name])
+def _table(name: str) -> Phrases[Any]:
+    entries = words("numbers")[name]
+    groups = entries.items() if isinstance(entries, dict) else [("", entries)]
+    return Phrases((keys_of(phrase), sense) for sense, group in groups for phrase in group)

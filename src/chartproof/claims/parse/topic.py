@@ -1,60 +1,54 @@
-"""The words in which a chart says what it is about."""
+"""The words in which a chart says what it is about. All sets here hold stems."""
 
 import re
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from itertools import groupby
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse import lexicon
-from chartproof.claims.parse.tokens import Token, stem, tokenize
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import Token, stem, tokenize
 from chartproof.claims.wording import scale_of
 
-_BY = re.compile(r"\b(?:by|based on|per)\b([^,(]*)", re.IGNORECASE)
 LONGEST_TITLE = 200  # tokens
+SAMPLE = 20  # labels or units that are looked at, of however many
+_BY = re.compile(r"\b(?:by|based on)\b([^,(]*)", re.IGNORECASE)
 
 
 class TopicWords:
     def __init__(self, grid: Grid) -> None:
         chart, style = grid.chart, words("style")
-        series = [label.text for label in grid.labels[Side.SERIES]] if grid.lone else []
-        names = [label.name for label in grid.labels[Side.SERIES]] if grid.lone else []
-        units = [unit.name for unit in grid.units[:20]]
-        texts = (chart.title, chart.measure, *series, chart.dimension, *chart.detail_names, *units)
-        self.texts = [tokenize(text)[:LONGEST_TITLE] for text in texts]
-        self._wholes = [*self.texts, *(tokenize(text) for text in (chart.topic, *names))]
-        self.keys = {token.key for text in self.texts for token in text}
-        implicit = [unit.kind for unit in grid.units if unit.kind in ("percent", "currency")]
-        implicit += [_scale_word(unit.scale) for unit in grid.units]
-        self.stems = _with_synonyms(
-            {*(token.stem for text in self.texts for token in text), *map(stem, implicit)}
-        )
+        lone = grid.labels[Side.SERIES] if grid.lone else ()
+        units = [unit.name for unit in grid.units[:SAMPLE]]
+        headers = [chart.measure, *(label.text for label in lone)]
+        texts = (chart.title, *headers, chart.dimension, *chart.detail_names, *units)
+        self._texts = [tokenize(text)[:LONGEST_TITLE] for text in texts]
+        self._wholes = [*self._texts, tokenize(chart.topic), *(tokenize(label.name) for label in lone)]
         self._places: dict[str, list[tuple[int, int]]] = defaultdict(list)
-        for index, text in enumerate(self.texts):
+        for index, text in enumerate(self._texts):
             for at, token in enumerate(text):
                 self._places[token.stem].append((index, at))
 
-        by = " ".join(_BY.findall(chart.title))
-        self.kinds = _with_synonyms((_stems_of(chart.dimension) | _stems_of(by)) - _stems_of(*series))
-        labels = grid.labels[grid.category_side]
-        if 2 * sum(token.place for label in labels[:20] for token in tokenize(label.name)) > len(labels[:20]):
-            self.kinds |= _with_synonyms({stem("country")})
-        head = _head(tokenize(chart.topic))
-        self.head = {
-            token.stem for token in head if not lexicon.roles(token.key) or token.key in style["qualifiers"]
-        } or {""}
-        named = _stems_of(chart.measure, *series, *units, by) | {token.stem for token in head}
-        self.measure = _with_synonyms(named)
-        self.qualifiers = {stem(key) for key in style["qualifiers"]} & (
-            _stems_of(chart.measure, *series)
-            | _closing_stems(tokenize(chart.topic), named | {stem("capita")})
+        title, topic = self._texts[0], tokenize(chart.topic)
+        head, by = _head(topic), _stems_of(*_BY.findall(chart.title))
+        named = _stems_of(*headers, *units) | {token.stem for token in head}
+        self.keys = {token.key for text in self._texts for token in text}
+        self.stems = _with_synonyms({*self._places, *_acronyms(title), *_implicit(grid)})
+        self.title = {token.stem for token in topic if token.is_word and not lexicon.roles(token.key)}
+        self.names = _proper_names(title)
+        self.measure = _with_synonyms(named | by)
+        self.rows = _with_synonyms(_stems_of(chart.dimension) | _kind_of_labels(grid))
+        self.kinds = _with_synonyms((self.rows | (by - named)) - _stems_of(*headers))
+        self.stems |= self.kinds
+        # "GDP growth" and "GDP per capita" are not GDP.
+        self.qualifiers = set(map(stem, style["qualifiers"])) & (
+            _stems_of(*headers) | _closing(topic) & (named | set(map(stem, style["anywhere_qualifiers"])))
         )
-        self.rate_words = {stem("rate")}
-        # Capitals inside a title mark names, unless every word has one.
-        title = [token for token in self.texts[0][1:] if token.is_word]
-        capitalized = [token for token in title if token.text[0].isupper() and not token.text.isupper()]
-        self.names = {token.stem for token in capitalized if 4 * len(capitalized) < 3 * len(title)}
-        self.names |= {token.stem for token in self.texts[0] if token.place}
+        # Under "Life expectancy, by sex", a lone series "Men" is only a part of the topic.
+        own = {t.stem for label in lone for t in tokenize(label.name) if not lexicon.roles(t.key)}
+        is_part = grid.timed and by and own.isdisjoint(_with_synonyms(token.stem for token in title))
+        self.part = own if is_part else set()
         flows = words("synonyms")["flows"]
         self.flow = next((way for way in flows if self.stems & set(map(stem, flows[way]))), "")
 
@@ -65,23 +59,16 @@ class TopicWords:
 
     def is_whole(self, tokens: Sequence[Token]) -> bool:
         """Whether these are the title or a header, word for word."""
-        said = [token.key for token in tokens if token.key[0].isalnum()]
-        return bool(said) and any(
-            said == [t.key for t in text if t.key[0].isalnum()] for text in self._wholes
-        )
+        said = _spelling(tokens)
+        return bool(said) and any(said == _spelling(text) for text in self._wholes)
 
     def run(self, tokens: Sequence[Token], at: int) -> int:
         """Where the longest stretch ends that repeats the title or a header word for word."""
         longest = 0
         for index, start in self._places.get(tokens[at].stem, ()):
-            text, length = self.texts[index], 0
-            while (
-                at + length < len(tokens)
-                and start + length < len(text)
-                and _same(tokens[at + length], text[start + length])
-            ):
-                length += 1
-            longest = max(longest, length)
+            pairs = zip(tokens[at:], self._texts[index][start:], strict=False)
+            same = next(groupby(pairs, key=lambda pair: _same(*pair)))
+            longest = max(longest, len(list(same[1])) if same[0] else 0)
         return at + longest
 
 
@@ -90,16 +77,46 @@ def _same(one: Token, other: Token) -> bool:
     return one.key == other.key or (one.stem == other.stem and lexicon.roles(one.key) <= {"filler"})
 
 
-def _scale_word(scale: float) -> str:
-    return "thousand" if scale == 1000 else scale_of(scale)[1]
+def _spelling(tokens: Sequence[Token]) -> list[str]:
+    return [token.key for token in tokens if token.key[0].isalnum()]
 
 
 def _stems_of(*texts: str) -> set[str]:
-    return {token.stem for text in texts for token in tokenize(text) if token.is_word}
+    tokens = (token for text in texts for token in tokenize(text))
+    return {token.stem for token in tokens if token.is_word}
+
+
+def _implicit(grid: Grid) -> set[str]:
+    """What the units say without a word in the title: "percent", "million"."""
+    said: set[str] = set()
+    for unit in grid.units[:SAMPLE]:
+        said |= {unit.kind} & {"percent", "currency"}
+        said.add("thousand" if unit.scale == 1000 else scale_of(unit.scale)[1])
+    return set(map(stem, said - {""}))
+
+
+def _kind_of_labels(grid: Grid) -> set[str]:
+    labels = grid.labels[grid.category_side][:SAMPLE]
+    places = sum(token.place for label in labels for token in tokenize(label.name))
+    return {stem("country")} if 2 * places > len(labels) else set()
+
+
+def _acronyms(title: list[Token]) -> set[str]:
+    runs = groupby(title, key=lambda token: token.text[0].isupper())
+    initials = ("".join(token.key[0] for token in run) for capitalized, run in runs if capitalized)
+    return {stem(letters) for letters in initials if len(letters) > 2}
+
+
+def _proper_names(title: list[Token]) -> set[str]:
+    """Capitals inside a title mark names, unless nearly every word has one."""
+    inner = [token for token in title[1:] if token.is_word]
+    capitalized = [token for token in inner if token.text[0].isupper() and not token.text.isupper()]
+    names = capitalized if 4 * len(capitalized) < 3 * len(inner) else []
+    return {token.stem for token in (*names, *(token for token in title if token.place))}
 
 
 def _head(title: list[Token]) -> list[Token]:
-    """What a title measures: "deaths" in "Denmark: number of deaths in road accidents"."""
+    """What a title measures: "number of deaths" in "Denmark: number of deaths in road accidents"."""
     keys = [token.key for token in title]
     head: list[Token] = []
     for token in title[keys.index(":") + 1 if ":" in keys else 0 :]:
@@ -110,13 +127,11 @@ def _head(title: list[Token]) -> list[Token]:
     return head
 
 
-def _closing_stems(title: list[Token], among: set[str]) -> set[str]:
-    """The words that end a noun phrase, or only lead to "rate": "growth", but not that of "growth stocks"."""
-    following = [*(token.key for token in title[1:]), "."]
-    closing = (
-        t for t, key in zip(title, following, strict=False) if key == "rate" or lexicon.is_function_word(key)
-    )
-    return {token.stem for token in closing} & among
+def _closing(title: list[Token]) -> set[str]:
+    """The words that end a noun phrase: "growth" in "GDP growth rate", but not in "growth stocks"."""
+    carriers, following = words("style")["carriers"], [*(token.key for token in title[1:]), "."]
+    pairs = zip(title, following, strict=False)
+    return {token.stem for token, key in pairs if key in carriers or lexicon.is_function_word(key)}
 
 
 def _with_synonyms(stems: Iterable[str]) -> set[str]:

@@ -87,11 +87,11 @@ def _beats_rivals(claim: Change, grid: Grid, own: Outcome) -> Outcome:
     lead = length((start, end)) - length(best)
     holds: bool | None = lead > 1e-9 * abs(length(best))
     paced = pace((start, end)) > max(map(pace, claim.rivals))
-    if (best[0].series != claim.series and paced != holds) or (
-        not holds and (paced or -lead <= grid.slack(start))
+    if (
+        (best[0].series != claim.series and paced != holds)
+        or (not holds and (paced or -lead <= grid.slack(start)))
+        or (not holds and math.isclose(lead, 0, abs_tol=1e-9 * abs(length(best))))
     ):
-        holds = None
-    elif not holds and math.isclose(lead, 0, abs_tol=1e-9 * abs(length(best))):
         holds = None
     key = "next_step" if lead > 0 else "other_step"
     return Outcome(

@@ -1,5 +1,6 @@
 """What verifying a claim gives."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -8,7 +9,6 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Side, Spot
 from chartproof.claims.resources import words
 from chartproof.claims.wording import Wording, capitalized
-from collections.abc import Callable
 
 
 class Mistake(NamedTuple):
@@ -44,7 +44,7 @@ def in_unit(amount: Amount, unit: Unit, *, estimated: bool) -> list[float] | Non
     match amount.kind:
         case "bare":
             if unit.kind == "percent" and estimated and abs(amount.value) <= 1:
-                return [1, 100]  # axes often show a share as a fraction
+                return [100] if amount.is_bound else [1, 100]  # axes often show a share as a fraction
             return [1] if amount.scaled or unit.scale == 1 else [1, unit.scale]
         case "currency" if unit.kind == "currency":
             return [1] if {unit.currency, unit.symbol, unit.name} & amount.units else []
@@ -65,7 +65,7 @@ def settle(
         return unsettled("no_unit", spots)
     if not factors:
         return Outcome(False, explain, spots)
-    # A bound is read in one scale only, or "over 500" would hold for any chart in thousands.
+    # An amount is read in one scale only, or "over 500" would hold for any chart in thousands.
     factor = min(factors, key=lambda factor: _distance(amount.value * factor, true))
     if times(amount, factor).fits(true, slack):
         return Outcome(True, explain, spots)

@@ -39,11 +39,8 @@ def topic(claim: Topic, grid: Grid) -> Outcome:
         return Outcome(True, lambda _: reason("topic"))
     points = grid.items(Side.POINTS)
     first, last = points[0], points[-1]
-    # An axis labels only some of its times, so the eye may take the label beside an end for the end.
-    reach = 1 if grid.chart.estimated and len(points) > 6 else 0
-    holds = claim.span[0] - first <= reach and last - claim.span[1] <= reach
     return Outcome(
-        holds,
+        claim.span in ((first, last), (first, grid.last_fact)),
         lambda say: reason("span", first=say.name(Side.POINTS, first), last=say.name(Side.POINTS, last)),
         members=[(Side.POINTS, first), (Side.POINTS, last)],
     )

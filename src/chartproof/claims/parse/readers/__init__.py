@@ -4,28 +4,15 @@ from collections.abc import Callable
 
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Claim, Readings, none
-from chartproof.claims.parse.readers import comparison, movement, ranking, shape, topic, value
+from chartproof.claims.parse.readers import comparison, crossing, movement, ranking, shape, topic, value
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Quantity, Term, UnreadError, Word, plays
+from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word
 
 Reader = Callable[[Scope], Claim]
 
 # Words that help to read a clause, but add no claim to it.
-_HELPING = (
-    "pronoun",
-    "chart",
-    "show",
-    "kind",
-    "grain",
-    "period",
-    "periodic",
-    "versus",
-    "then",
-    "trend",
-    "future",
-    "reach",
-    "respectively",
-)
+_HELPING = {"pronoun", "chart", "show", "kind", "grain", "period", "periodic", "versus", "then", "trend"}
+_HELPING |= {"future", "reach", "respectively", "entry"}
 
 
 def read(scope: Scope) -> list[Claim]:
@@ -48,54 +35,43 @@ def _reader(scope: Scope) -> Reader:
     if topic.is_topic(scope):
         return topic.topic
     _silence_echoes(scope)
-    move = scope.peek("move")
+    move, top = scope.peek("move"), scope.peek("top")
     if scope.peek("cross"):
-        return comparison.crossing
+        return crossing.crossing
     if scope.peek("follow") and not move:
         return ranking.following
-    if move and not value.is_level(scope) and not (scope.peek("range") or scope.peek("compare", "apart")):
+    if move and not (value.is_level(scope) or scope.peek("range") or scope.peek("compare", "apart")):
         return movement.movement
     if scope.peek("compare") or comparison.is_ratio(scope):
         return comparison.comparison
-    if scope.peek("shape") or (
-        scope.peek("steady") and not scope.clause.quantities and not scope.peek("top")
-    ):
+    if scope.peek("shape") or (scope.peek("steady") and not (scope.clause.quantities or top)):
         return shape.shape
     if scope.peek("range"):
         return shape.extent
-    top = scope.peek("top")
-    is_subject = (
-        top
-        and top.size
-        and not any(isinstance(term, Names) and term.side is ranking.contested(scope) for term in scope.terms)
-    )
-    if (top and not is_subject) or scope.peek("ordinal"):
-        return ranking.ranking
-    return value.value
+    # Without labels, "the top three" are the subject of a clause, and not what it claims.
+    ranked = top and (not top.size or any(n.side is ranking.contested(scope) for n in scope.clause.names))
+    return ranking.ranking if ranked or scope.peek("ordinal") else value.value
 
 
 def _silence_echoes(scope: Scope) -> None:
     """In "among the leading firms, X is smallest", "leading" only repeats the title."""
-    tops = [term for term in scope.terms if plays(term, "top")]
+    tops = scope.clause.words("top")
     for top in tops:
         rivalled = any(not other.echo or other.start < top.start for other in tops if other is not top)
-        if (top.echo and rivalled) or (
-            (top.echo or top.size == len(scope.grid.items(scope.grid.category_side)))
-            and top.preposition in ("among", "of", "in")
-        ):
-            scope.terms = [term for term in scope.terms if term.start != top.start]
+        is_all = top.echo or top.size == len(scope.grid.items(scope.grid.category_side))
+        if (top.echo and rivalled) or (is_all and top.preposition in ("among", "of", "in")):
+            scope.clause.terms = [term for term in scope.terms if term.start != top.start]
 
 
 def _distributed(scope: Scope, negation: Word) -> list[Names | Group]:
     """ "A and B did not" denies it of each. "Did not rise every year" denies only the whole."""
+    unnamed = any(len(scope.before.subjects[side]) > 1 and not scope.labels(side) for side in Side)
+    if unnamed or scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
+        raise UnreadError("unread", negation)
+    if scope.peek("aggregate") or scope.peek("compare", "same", "similar", "apart"):
+        return []
     terms = [term for side in Side for term in scope.labels(side)]
-    lists = [t for t in terms if (len(t.mentions) > 1 if isinstance(t, Names) else t.start < negation.start)]
-    if scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
-        raise UnreadError("unread", negation)
-    if any(len(scope.before.subjects[side]) > 1 and not scope.labels(side) for side in Side):
-        raise UnreadError("unread", negation)
-    together = scope.peek("aggregate") or scope.peek("compare", "same", "similar", "apart")
-    return [] if together else lists
+    return [t for t in terms if (len(t.mentions) > 1 if isinstance(t, Names) else t.start < negation.start)]
 
 
 def _negated(scope: Scope, reader: Reader, lists: list[Names | Group]) -> Claim:
@@ -112,28 +88,22 @@ def _negated(scope: Scope, reader: Reader, lists: list[Names | Group]) -> Claim:
 
 
 def _is_idle(term: Term, scope: Scope) -> bool:
-    if isinstance(term, Group):  # "of all countries", "the highest of any year"
-        return (
-            term.quantifier == "every"
-            and not term.others
-            and not term.count
-            and term.preposition in ("of", "among")
-        )
+    """Whether a term that no reader took can be left out without changing what is claimed."""
+    if isinstance(term, Group):  # "the highest of all countries"
+        is_all = term.quantifier == "every" and not (term.others or term.count)
+        return is_all and term.preposition in ("of", "among")
     if not isinstance(term, Word):
         return False
-    after = scope.terms[scope.terms.index(term) + 1 :]
     match term.role:
-        case "only":  # "only 5%" is an opinion of the amount
-            return bool(after) and isinstance(after[0], Quantity | Group)
+        case "only" | "degree":
+            return scope.is_opinion(term)
         case "quantifier":  # "Spain and Italy each", "a third of all exports"
             return term.sense == "every"
         case "share":
             return any(unit.kind == "percent" for unit in scope.grid.units)
-        case "aggregate":  # "the largest total"
-            return (
-                term.sense == "sum"
-                and all(len(t.mentions) == 1 for t in scope.terms if isinstance(t, Names))
-                and not any(isinstance(t, Group) for t in scope.terms)
-                and (scope.grid.lone or bool(scope.labels(Side.SERIES)))
-            )
+        case "aggregate":  # "the largest total", of one label
+            is_single = all(len(names.mentions) == 1 for names in scope.clause.names)
+            has_series = scope.grid.lone or bool(scope.labels(Side.SERIES))
+            grouped = any(isinstance(other, Group) for other in scope.terms)
+            return term.sense == "sum" and is_single and has_series and not grouped
     return term.role in _HELPING

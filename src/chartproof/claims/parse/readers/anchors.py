@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 from chartproof.claims.grid import Side
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, Term, Word, plays
+from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, Word, plays
 
 _STARTS = ("from", "since", "after")
 _ENDS = ("to", "until", "by", "before")
@@ -28,7 +28,7 @@ class Anchors:
     within: bool = False  # the ends are those of one longer time: "in the 1990s"
 
 
-def anchors(scope: Scope, side: Side = Side.POINTS) -> Anchors:
+def anchors(scope: Scope, side: Side = Side.POINTS, *, stretches: bool = True) -> Anchors:
     """Takes the terms that fit, and leaves a second claimant to a slot unread."""
     found, current, compared = Anchors(), None, False
     for before, term in zip([None, *scope.terms], scope.terms, strict=False):
@@ -52,7 +52,7 @@ def anchors(scope: Scope, side: Side = Side.POINTS) -> Anchors:
             current.top = current.top or scope.take(term)
         elif plays(term, "edge") and slot:
             slot.edge = scope.take(term).sense
-        elif isinstance(term, Stretch):
+        elif isinstance(term, Stretch) and stretches:
             _stretch(scope, term, found, slot if term.enclosing else None)
         elif isinstance(term, Names | Group) and term.side is side and not plays(before, "except"):
             single = isinstance(term, Names) and len(term.mentions) == 1
@@ -70,8 +70,7 @@ def _stretch(scope: Scope, stretch: Stretch, found: Anchors, slot: Anchor | None
     ends: list[tuple[Anchor, int]] = [(found.start, stretch.first), (found.end, stretch.last)]
     ends = [(anchor, point) for anchor, point in ends if slot is None or anchor is slot]
     if all(anchor.member is None for anchor, _ in ends):
-        term: Term = stretch
-        scope.take(term)
+        scope.take(stretch)
         found.within = stretch.enclosing and slot is None
         scope.unsure = scope.unsure or stretch.enclosing
         for anchor, point in ends:

@@ -6,8 +6,9 @@ from typing import cast
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Line, Side, Spot
 from chartproof.claims.kinds import Aggregate, Claim, Operation, Share, Value, some
-from chartproof.claims.parse.scope import Scope, Selection
-from chartproof.claims.parse.terms import Names, Quantity, UnreadError
+from chartproof.claims.parse.scope import Scope
+from chartproof.claims.parse.selection import Selection
+from chartproof.claims.parse.terms import Group, Quantity, UnreadError, Word
 from chartproof.claims.verify.order import ranking
 
 
@@ -22,23 +23,25 @@ def value(scope: Scope) -> Claim:
     quantity = scope.quantity()
     if quantity is None:
         return _without_amount(scope)
-    if quantity.preposition in ("by", "from") or (
-        quantity.preposition == "to" and not scope.peek("move") and not scope.peek("reach")
-    ):
-        raise UnreadError("unread", quantity)
     move = scope.sense("move") if is_level(scope) else ""
-    if scope.negated and (move or scope.peek("reach")) and not quantity.amount.is_bound:
+    reaches = bool(move or scope.peek("reach"))
+    if quantity.preposition in ("by", "from") or (quantity.preposition == "to" and not reaches):
+        raise UnreadError("unread", quantity)
+    if scope.negated and reaches and not quantity.amount.is_bound:
         # "Never reached 25%" is false of a line that jumped from 24% to 26%.
         quantity.amounts = [
             replace(a, hedge="at most" if move == "down" else "at least") for a in quantity.amounts
         ]
-    if pooled := _pooled(scope, quantity):
-        return pooled
-    default = "some" if move or scope.peek("reach") else "unsaid"
-    return scope.each(
-        Side.SERIES,
-        lambda series: scope.each(Side.POINTS, lambda point: held(scope, quantity, series, point), default),
-    )
+    if top := scope.word("top"):
+        return _of_the_top(scope, quantity, top)
+    if (side := _pooled_side(scope, quantity)) is not None:
+        return _pooled(scope, quantity, side)
+
+    def read(series: int) -> Claim:
+        default = "some" if reaches else "unsaid"
+        return scope.each(Side.POINTS, lambda point: held(scope, quantity, series, point), default)
+
+    return scope.each(Side.SERIES, read)
 
 
 def held(scope: Scope, quantity: Quantity, series: int, point: int) -> Claim:
@@ -60,16 +63,15 @@ def _is_share(scope: Scope, amount: Amount, spot: Spot) -> bool:
 
 def _parts_side(scope: Scope) -> Side:
     """The side whose labels make up a whole: that of the subject."""
-    grid = scope.grid
-    names = [term for term in scope.terms if isinstance(term, Names)]
+    grid, names = scope.grid, scope.clause.names
     if grid.lone or grid.timed or not names:
-        return Side.POINTS if grid.lone else grid.category_side
+        return grid.item_side
     return min(names, key=lambda term: bool(term.preposition)).side
 
 
 def _without_amount(scope: Scope) -> Claim:
     """ "Japan has no data", or labels with their values in brackets."""
-    valued = any(m.amount for term in scope.terms if isinstance(term, Names) for m in term.mentions)
+    valued = scope.clause.has_bracketed_value
     if not valued and not scope.word("gap"):
         raise UnreadError("unclear")
 
@@ -83,85 +85,58 @@ def _without_amount(scope: Scope) -> Claim:
     return scope.each(Side.SERIES, lambda series: scope.each(Side.POINTS, lambda point: read(series, point)))
 
 
-def _pooled(scope: Scope, quantity: Quantity) -> Claim | None:
-    """The claim of a clause that puts several values together, if it does."""
-    word, top = scope.peek("aggregate"), scope.peek("top")
-    if top:
-        return _of_the_top(scope, quantity)
-    side = _pooled_side(scope, quantity, stated=word is not None)
-    if side is None:
-        return None
-    scope.word("aggregate")
-    terms = scope.labels(side)
-    selection = scope.selection(terms[0]) if terms else None
-    if selection and (selection.quantifier != "every" or selection.excluded):
-        raise UnreadError("unread", terms[0])
-    recent = scope.before.subjects[side] if not terms and scope.peek("pronoun") else ()
-    members = selection.members if selection else recent if len(recent) > 1 else None
-
-    def read(at: int) -> Claim:
-        line = Line(side, at, members) if members else scope.line(side, at)
-        if not line.members:
-            raise UnreadError("no_rivals")
-        if (
-            not members
-            and side is Side.POINTS
-            and scope.before.stretch
-            and side in scope.before.fresh
-            and not scope.stretch()
-        ):
-            first, last = scope.before.stretch
-            line = Line(
-                side, at, tuple(point for point in line.members if first <= point <= last) or line.members
-            )
-        together = _together(scope, line, quantity, cast(Operation, word.sense if word else "sum"))
-        if word:
-            return together
-        # "Spain and Italy account for 22%": either each does or both do.
-        return some(
-            [
-                Selection(line.members).claim(lambda member: held(scope, quantity, *line.spot(member))),
-                together,
-            ]
-        )
-
-    return scope.each(side.other, read)
-
-
-def _pooled_side(scope: Scope, quantity: Quantity, *, stated: bool) -> Side | None:
-    grid = scope.grid
-    several = [s for s in Side for t in scope.labels(s) if not isinstance(t, Names) or len(t.mentions) > 1]
-    if not stated:
-        listed = several and isinstance(scope.labels(several[0])[0], Names) and not scope.peek("quantifier")
-        open_to_both = listed and len(quantity.amounts) == 1 and not quantity.amount.is_bound
-        return several[0] if open_to_both and scope.peek("share") and not scope.negated else None
-    is_sum = scope.peek("aggregate", "sum") is not None
-    if (
-        several
-        and len(quantity.amounts) == 1
-        and (is_sum or several[-1] is Side.POINTS or scope.labels(Side.POINTS))
-    ):
-        return None if is_sum and scope.peek("quantifier", "every") else several[0] if is_sum else several[-1]
-    if (
-        not grid.lone
-        and not scope.labels(Side.SERIES)
-        and not (scope.peek("pronoun", "it", "its") or Side.SERIES in scope.before.fresh)
-    ):
-        return Side.SERIES
-    if len(scope.before.subjects[Side.SERIES]) > 1 and scope.peek("pronoun") and is_sum:
-        return Side.SERIES
-    fresh = Side.POINTS in scope.before.fresh and len(scope.before.subjects[Side.POINTS]) == 1
-    if scope.labels(Side.POINTS) or (is_sum and fresh and not scope.stretch()):
+def _pooled_side(scope: Scope, quantity: Quantity) -> Side | None:
+    """The side along which a clause puts several values together, if it does."""
+    word, before = scope.peek("aggregate"), scope.before
+    terms = [term for side in Side for term in scope.labels(side)]
+    several = [term for term in terms if isinstance(term, Group) or len(term.members) > 1]
+    is_one = len(quantity.amounts) == 1
+    if word is None:  # "A and B account for 40%"
+        may_add = is_one and scope.peek("share") and not (quantity.amount.is_bound or scope.negated)
+        is_list = several and not isinstance(several[0], Group) and not scope.peek("quantifier")
+        return several[0].side if may_add and is_list else None
+    is_sum = word.sense == "sum"
+    if several and is_one and is_sum:
+        return None if scope.peek("quantifier", "every") else several[0].side
+    if several and is_one and scope.labels(Side.POINTS):
+        return several[-1].side
+    if not scope.grid.lone and not scope.labels(Side.SERIES):
+        leans = scope.peek("pronoun", "it", "its") or Side.SERIES in before.fresh
+        if not leans or (is_sum and len(before.subjects[Side.SERIES]) > 1):
+            return Side.SERIES
+    at_one_point = Side.POINTS in before.fresh and len(before.subjects[Side.POINTS]) == 1
+    if scope.labels(Side.POINTS) or (is_sum and at_one_point and not scope.stretch()):
         return None  # "with a total of 7 million" only gives the value
     return Side.POINTS
 
 
-def _of_the_top(scope: Scope, quantity: Quantity) -> Claim:
+def _pooled(scope: Scope, quantity: Quantity, side: Side) -> Claim:
+    word, before = scope.word("aggregate"), scope.before
+    members = before.subjects[side] if scope.peek("pronoun") and len(before.subjects[side]) > 1 else ()
+    for term in scope.labels(side)[:1]:
+        selection = scope.selection(term)
+        if not selection.is_plain:
+            raise UnreadError("unread", term)
+        members = selection.members
+    # "Rose from 2015 to 2019, averaging 20%" is the mean of those years.
+    shared = before.stretch if scope.is_time(side) and side in before.fresh and not scope.stretch() else None
+
+    def read(at: int) -> Claim:
+        line = scope.line(side, at)
+        inside = (point for point in line.members if not shared or shared[0] <= point <= shared[1])
+        line = Line(side, at, members or tuple(inside))
+        if not line.members:
+            raise UnreadError("no_rivals")
+        together = _together(scope, line, quantity, word)
+        # With no word for it, either each has the amount or all have it together.
+        return together if word else some([_each(scope, line, quantity), together])
+
+    return scope.each(side.other, read)
+
+
+def _of_the_top(scope: Scope, quantity: Quantity, top: Word) -> Claim:
     """ "The top three account for 60%", "the top three each had over 100"."""
-    top = scope.word("top")
-    assert top
-    side = Side.POINTS if scope.grid.lone else scope.grid.category_side
-    word = scope.word("aggregate")
+    side, word = scope.grid.item_side, scope.word("aggregate")
 
     def read(at: int) -> Claim:
         order = ranking(scope.line(side, at), scope.grid, high=top.sense == "high")
@@ -170,16 +145,20 @@ def _of_the_top(scope: Scope, quantity: Quantity) -> Claim:
         line = Line(side, at, tuple(order[: top.size]))
         scope.focus(side, line.members)
         if word or (scope.peek("share") and not scope.peek("quantifier")):
-            return _together(scope, line, quantity, cast(Operation, word.sense if word else "sum"))
+            return _together(scope, line, quantity, word)
         scope.unsure = True
-        return Selection(line.members).claim(lambda member: held(scope, quantity, *line.spot(member)))
+        return _each(scope, line, quantity)
 
     return scope.each(side.other, read)
 
 
-def _together(scope: Scope, line: Line, quantity: Quantity, operation: Operation) -> Claim:
+def _each(scope: Scope, line: Line, quantity: Quantity) -> Claim:
+    return Selection(line.members).claim(lambda member: held(scope, quantity, *line.spot(member)))
+
+
+def _together(scope: Scope, line: Line, quantity: Quantity, word: Word | None) -> Claim:
     spots = [scope.spot(*spot) for spot in line.spots]
-    amount = scope.amount(quantity, spots[0])
+    amount, operation = scope.amount(quantity, spots[0]), cast(Operation, word.sense if word else "sum")
     if operation == "sum" and _is_share(scope, amount, spots[0]):
         return Share(line, amount)
     return Aggregate(line, operation, amount)

@@ -44,6 +44,26 @@ class Token(NamedTuple):
         return self.key[0].isalpha()
 
 
+class Tokens(list[Token]):
+    """The tokens of a text, with the look-ups that matching at a position needs."""
+
+    def __init__(self, text: str, tokens: Iterable[Token]) -> None:
+        super().__init__(tokens)
+        self.text = text
+        self.keys = [token.key for token in self]
+        self.stems = [token.stem for token in self]
+
+    def key(self, at: int) -> str:
+        """Empty before the first token and after the last."""
+        return self.keys[at] if 0 <= at < len(self) else ""
+
+    def span(self, at: int, end: int) -> tuple[int, int]:
+        return self[at].start, self[end - 1].end
+
+    def written(self, at: int, end: int) -> str:
+        return self.text[self[at].start : self[end - 1].end]
+
+
 class Phrases(Generic[T]):
     """A table of phrases that finds the longest one at a position."""
 
