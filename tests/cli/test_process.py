@@ -5,6 +5,7 @@ import signal
 import socket
 import subprocess
 import sys
+from pathlib import Path
 from subprocess import PIPE
 
 import pytest
@@ -56,6 +57,12 @@ def test_a_closed_pipe_is_quiet(energy):
     run = subprocess.run([*COMMAND, "read", energy], stdout=writer, stderr=PIPE)
     os.close(writer)
     assert (run.returncode, run.stderr) == (141, b"")
+
+
+def test_output_that_cannot_be_written_gets_one_line(energy):
+    with Path(energy).open() as read_only:
+        run = subprocess.run([*COMMAND, "read", energy], stdout=read_only, stderr=PIPE)
+    assert (run.returncode, run.stderr.count(b"\n")) == (2, 1)
 
 
 def test_standard_input_that_is_not_text_gets_one_line(energy):

@@ -199,6 +199,7 @@ def test_leaving_a_stream_stops_the_run(energy_rows):
         (lambda chart: chartproof.summarize(chart, drafts="One text."), "a list"),
         (lambda chart: chartproof.summarize(chart, drafts=[]), "a list"),
         (lambda chart: chartproof.summarize(chart, title=3), "title"),
+        (lambda chart: chartproof.read(chart, title="caf\udce9"), "UTF-8"),
         (lambda chart: chartproof.summarize(None), "no chart"),
     ],
 )

@@ -50,9 +50,12 @@ def main(argv: Sequence[str] | None = None) -> int:
     except ChartproofError as error:
         tell(f"error: {error}")
         return MODEL_FAILED if isinstance(error, ModelError) else BAD_INPUT
-    except BrokenPipeError:
+    except OSError as error:  # such as a full disk; Python's own status for it, 1, would read as a verdict
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
-        return PIPE_CLOSED
+        if isinstance(error, BrokenPipeError):
+            return PIPE_CLOSED
+        tell(f"error: {error}")
+        return BAD_INPUT
     finally:
         signal.signal(signal.SIGINT, on_interrupt)
     return status

@@ -51,7 +51,7 @@ def _standard_input() -> str:
     from chartproof.graphs.drafts import MAX_CHARACTERS
 
     try:
-        return sys.stdin.read(MAX_CHARACTERS + 1)
+        return sys.stdin.read(MAX_CHARACTERS + 1) if sys.stdin else ""
     except UnicodeDecodeError:
         raise InputError(
             f"Standard input is not valid {sys.stdin.encoding} text. Convert it first."

@@ -1,6 +1,7 @@
 """From anything that holds a chart to a Chart."""
 
 import asyncio
+import re
 from typing import Any
 
 from chartproof.chart import Chart
@@ -15,6 +16,8 @@ async def read(
 ) -> Chart:
     if not isinstance(title, str | None):
         raise InputError(f"The title must be a string, not {type(title).__name__}.")
+    if title and re.search("[\ud800-\udfff]", title):
+        raise InputError("The title holds bytes that are not valid Unicode. Give it as UTF-8.")
     if not isinstance(source, Chart):
         source = await _derender(stages, source, title, estimated, encoding)
     return await asyncio.to_thread(_amend, source, title, estimated)
