@@ -269,7 +269,9 @@ class Speaker:
             return _fill(f"groups.{key}", one=one, many=many, count=spelled(claim.least), size=spelled(size))
 
         def within(side: Side) -> str:
-            return _fill("in_group", group(side))
+            is_time = self._grid.timed and side is Side.POINTS and key == "every"
+            unnamed = kind_of(self._grid, side)[0] not in words("lexicon")["grain"]
+            return _fill("throughout") if is_time and unnamed else _fill("in_group", group(side))
 
         match first, last:
             case Change(), Change():

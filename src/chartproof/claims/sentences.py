@@ -77,7 +77,9 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             cut = closers.end()
         last = _LAST_WORD.search(block[max(0, cut - 20) : cut].rstrip())
         abbreviated = last and last[1].lower() in words("style")["abbreviations"]
-        goes_on = capitalized and block[cut : cut + 2].islower() and not (last and last[1].isdigit())
+        goes_on = (
+            capitalized and block[cut : cut + 2].strip()[:1].islower() and not (last and last[1].isdigit())
+        )
         in_name = any(
             quote.start() < cut < quote.end() - 1
             for quote in _QUOTED.finditer(block, max(0, cut - 300), cut + 300)

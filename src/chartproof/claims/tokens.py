@@ -123,7 +123,8 @@ def keys_of(phrase: str) -> tuple[str, ...]:
 @lru_cache(maxsize=20_000)
 def stem(key: str) -> str:
     # A stemmer may not be shared between threads, and costs little to make.
-    return str(Stemmer.Stemmer("english", 0).stemWord(key))
+    found = str(Stemmer.Stemmer("english", 0).stemWord(key))
+    return found.removesuffix("e") if found.endswith("se") else found  # so that "buses" meets "bus"
 
 
 def _scan(text: str) -> Iterator[Token]:

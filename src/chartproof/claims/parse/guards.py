@@ -1,11 +1,13 @@
 """Ways in which a sentence with the right numbers is still not what the chart says."""
 
+from itertools import takewhile
+
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Claim, Topic
 from chartproof.claims.parse.clauses import Clause
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Names, Term, UnreadError, Word
+from chartproof.claims.parse.terms import Names, Quantity, Term, UnreadError, Word, plays
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import stem
 
@@ -63,6 +65,18 @@ def other_measure(topical: list[Word], terms: list[Term], claims: list[Claim], l
     # With several series, the label says what is measured.
     has_series = not linker.grid.lone and any(isinstance(term, Names) for term in terms)
     return common if topic.measure and said.isdisjoint(topic.measure | topic.kinds) and not has_series else []
+
+
+def miscounted(linked: list[Term], linker: Linker) -> list[Word]:
+    """A noun of the title after a number, where the chart counts something else: "900 museums"."""
+    for at, term in enumerate(linked):
+        if isinstance(term, Quantity) and term.amount.kind == "bare":
+            nouns = [
+                t for t in takewhile(lambda t: plays(t, "topic"), linked[at + 1 :]) if isinstance(t, Word)
+            ]
+            if nouns and linker.grid.lone and linker.topic.measure.isdisjoint(noun.sense for noun in nouns):
+                return nouns
+    return []
 
 
 def _only_topic(claims: list[Claim]) -> bool:

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse import lexicon
+from chartproof.claims.parse.times import period_of
 from chartproof.claims.parse.topic import TopicWords
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import Phrases, Token, tokenize
@@ -25,13 +26,11 @@ class Labels:
         self._acronyms: dict[str, set[Member]] = defaultdict(set)
         self._spellings: dict[str, str] = {}
         for side in Side:
-            # A lone series names the topic, and times are found by what they mean.
-            if (side is Side.SERIES and grid.lone) or (side is Side.POINTS and grid.timed):
-                members = [i for i, label in enumerate(grid.labels[side]) if side and not label.period]
-            else:
-                members = list(range(len(grid.labels[side])))
-            for member in members:
-                self._add((side, member))
+            for member, label in enumerate(grid.labels[side]):
+                # A lone series names the topic, and a plain time is found by what it means.
+                is_time = side is Side.POINTS and grid.timed and label.period and period_of(label.name)
+                if not (is_time or (side is Side.SERIES and grid.lone)):
+                    self._add((side, member))
 
     def _add(self, member: Member) -> None:
         label = self._grid.labels[member[0]][member[1]]

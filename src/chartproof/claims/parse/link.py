@@ -1,5 +1,7 @@
 """Link each token of a sentence to the chart, to the lexicon, or to nothing."""
 
+import re
+
 from chartproof.claims.grid import Grid
 from chartproof.claims.parse import lexicon
 from chartproof.claims.parse.labels import Labels, Member
@@ -14,6 +16,7 @@ Match = tuple[int, list[Term]]  # the token after it, and its terms
 
 LONG_ECHO = 4  # so many words of the title in a row are the title, even if one of them is a label
 
+_NEXT_SENTENCE = re.compile(r"\.\s+“?[A-Z]")
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'"}
 # A label that is also one of these must be written as the chart writes it: "Other", "No", "High".
 _YIELDING = lexicon.FUNCTION_ROLES | {"quantifier", "not", "top", "compare", "only", "edge", "degree"}
@@ -103,6 +106,8 @@ class Linker:
         if not found:
             return at + 1, [self._topic_word(token) if token in self.topic else _unknown(token)]
         end, senses = found
+        if _NEXT_SENTENCE.match(tokens.text, token.start):  # the splitter took "29 Mar." for an abbreviation
+            return end, [Word(token.start, token.end, "link", "but")]
         roles = {role for role, _ in senses}
         echo = token.key in self.topic.keys and self.topic.run(tokens, at) >= end
         is_noun = len(token.key) > 3 and roles <= {"filler", "show", "chart"}

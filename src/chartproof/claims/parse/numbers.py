@@ -13,7 +13,7 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid
 from chartproof.claims.parse.terms import Quantity, Term, Word
 from chartproof.claims.resources import words
-from chartproof.claims.tokens import Phrases, Tokens, keys_of, tokenize
+from chartproof.claims.tokens import Phrases, Tokens, keys_of, stem, tokenize
 
 LONGEST_NUMBER = 30  # characters
 LONGEST_SPELLED = 8  # words
@@ -40,8 +40,8 @@ class Numbers:
         for unit in grid.units:
             if unit.kind in ("other", "currency") and (stems := [t.stem for t in tokenize(unit.name)]):
                 self._units.add(stems, unit)
-                if "per" not in stems:
-                    self._units.add(stems[-1:], unit)  # "tons" for "metric tons"
+                for short in _short_names(stems):
+                    self._units.add([short], unit)
 
     def match(self, tokens: Tokens, at: int) -> tuple[int, list[Term]] | None:
         start, numbers = tokens[at].start, words("numbers")
@@ -134,11 +134,17 @@ class Numbers:
             )
             if last.is_number or (leading and not leads):
                 continue
-            if end == at + 1 and (shared := words("numbers")["currencies"].get(last.stem)):
+            if end == at + 1 and (shared := words("numbers")["currencies"].get(last.key.removesuffix("s"))):
                 return end, frozenset((*shared, written))
             if (is_sign or self._has_money) and (unit := _currency_named(written)):
                 return end, frozenset(filter(None, (unit.currency, unit.symbol, unit.name)))
         return at, frozenset()
+
+
+def _short_names(stems: list[str]) -> set[str]:
+    """The one-word names of a unit: "tons", "tonnes" and "t" for "metric tons"."""
+    groups = [set(map(stem, group)) for group in words("numbers")["unit_names"]]
+    return set() if "per" in stems else {stems[-1]}.union(*(g for g in groups if stems[-1] in g))
 
 
 def _sign(tokens: Tokens, at: int) -> tuple[int, bool]:

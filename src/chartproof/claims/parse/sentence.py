@@ -53,7 +53,10 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         own = [word for word in topical if starts[at] <= word.start < starts[at + 1]]
         clause.measures = any(word.role == "topic" and word.sense in linker.topic.measure for word in own)
         _read_clause(text, clause, linker, parse, has_topic=bool(own))
-    if not parse.doubts and (wrong := guards.other_measure(topical, parse.terms, parse.claims, linker)):
+    wrong = guards.miscounted(linked, linker) or guards.other_measure(
+        topical, parse.terms, parse.claims, linker
+    )
+    if wrong and not parse.doubts:
         parse.claims = []
         parse.doubt("other_measure", text, wrong)
     return parse

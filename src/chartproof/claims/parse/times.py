@@ -19,7 +19,7 @@ LIKELY_YEARS = range(1800, 2101)
 _EPSILON = 1e-7  # years
 _SECOND_YEAR = re.compile(r" ?[-–] ?\d{4}")
 _ENDS_IN_AMOUNT = re.compile(r"\s[-–]\s\d\d$")  # "2018 - 21" is a year and its value
-_period = lru_cache(maxsize=10_000)(parse_period)
+period_of = lru_cache(maxsize=10_000)(parse_period)
 
 
 class Times:
@@ -53,7 +53,7 @@ class Times:
         return off_axis
 
     def _term(self, written: str, span: tuple[int, int]) -> Term | None:
-        point, period = self._written.get(written.casefold()), _period(written)
+        point, period = self._written.get(written.casefold()), period_of(written)
         if point is None and period:
             point = self._points.get(period, self._in_any_year(period))
         if point is not None:
@@ -108,7 +108,7 @@ class Times:
 def _dates_in(text: str) -> Iterator[Period]:
     tokens, at = Tokens(text, tokenize(text)), 0
     while at < len(tokens):
-        readings = ((end, _period(tokens.written(at, end))) for end in _windows(tokens, at))
+        readings = ((end, period_of(tokens.written(at, end))) for end in _windows(tokens, at))
         at, period = next((reading for reading in readings if reading[1]), (at + 1, None))
         yield from _ends(period) if period else ()
 

@@ -13,6 +13,7 @@ from chartproof.claims.wording import scale_of
 
 LONGEST_TITLE = 200  # tokens
 SAMPLE = 20  # labels or units that are looked at, of however many
+_DOERS = re.compile(r"(\w{3,})[eo]rs")
 _BY = re.compile(r"\b(?:by|based on)\b([^,(]*)", re.IGNORECASE)
 
 
@@ -34,7 +35,7 @@ class TopicWords:
         head, by = _head(topic), _stems_of(*_BY.findall(chart.title))
         named = _stems_of(*headers, *units) | {token.stem for token in head}
         self.keys = {token.key for text in self._texts for token in text}
-        self.stems = _with_synonyms({*self._places, *_acronyms(title), *_implicit(grid)})
+        self.stems = _with_synonyms({*self._places, *_acronyms(title), *_verbs(title), *_implicit(grid)})
         self.title = {token.stem for token in topic if token.is_word and not lexicon.roles(token.key)}
         self.names = _proper_names(title)
         self.measure = _with_synonyms(named | by)
@@ -99,6 +100,11 @@ def _kind_of_labels(grid: Grid) -> set[str]:
     labels = grid.labels[grid.category_side][:SAMPLE]
     places = sum(token.place for label in labels for token in tokenize(label.name))
     return {stem("country")} if 2 * places > len(labels) else set()
+
+
+def _verbs(title: list[Token]) -> set[str]:
+    """Owners own, and visitors visit."""
+    return {stem(match[1]) for token in title if (match := _DOERS.fullmatch(token.key))}
 
 
 def _acronyms(title: list[Token]) -> set[str]:

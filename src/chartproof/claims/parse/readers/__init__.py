@@ -44,7 +44,10 @@ def _reader(scope: Scope) -> Reader:
         return movement.movement
     if scope.peek("compare") or comparison.is_ratio(scope):
         return comparison.comparison
-    if scope.peek("shape") or (scope.peek("steady") and not (scope.clause.quantities or top)):
+    is_steady = (
+        scope.peek("steady") and not top and not any(q.amount.is_bound for q in scope.clause.quantities)
+    )
+    if scope.peek("shape") or is_steady:
         return shape.shape
     if scope.peek("range"):
         return shape.extent

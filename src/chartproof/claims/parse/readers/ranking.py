@@ -36,7 +36,9 @@ def contested(scope: Scope) -> Side:
         return (
             Side.SERIES if scope.peek("pronoun", "it") or Side.SERIES in scope.before.fresh else Side.POINTS
         )
-    return Side.POINTS if series.preposition in ("for", "of") and series.start > top.start else Side.SERIES
+    return (
+        Side.POINTS if series.preposition in ("for", "of", "in") and series.start > top.start else Side.SERIES
+    )
 
 
 def extreme(scope: Scope, line: Line, members: tuple[int, ...], top: Word) -> Claim:

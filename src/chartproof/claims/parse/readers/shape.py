@@ -40,6 +40,7 @@ def _shape(scope: Scope, line: Line, kind: Shape) -> list[Claim]:
     if kind != "fluctuating":
         return [Trend(line, kind)]
     is_slight = scope.word("quantifier", "some", "several") or scope.clause.link == "with"
+    is_slight = is_slight or scope.clause.quantities
     if degree == "small" or (is_slight and not degree):  # any step each way will do
         steps = list(pairwise(line.members))
         return [some([Change(line.at, a, b, way) for a, b in steps]) for way in ("up", "down")]

@@ -1,0 +1,125 @@
+import pytest
+
+from chartproof.chart import Chart
+from chartproof.claims.sentences import split
+from chartproof.critics.code import CodeCritic
+
+TABLES = {
+    "transport": (
+        "Share of commuters by mode of transport (%)",
+        """Year, Bus, Cycling, Car
+        2014, 30, 8, 62
+        2015, 29, 11, 60
+        2016, 27, 15, 58
+        2017, 28, 14, 58
+        2018, 24, 24, 52
+        2019, 22, 27, 51
+        2020, 19, 36, 45""",
+    ),
+    "coffee": (
+        "Coffee imports by country of origin in 2022 (in million U.S. dollars)",
+        """Country, Imports
+        Total, 5000
+        Brazil, 2000
+        Viet Nam, 1000
+        Colombia, 950
+        United Kingdom, 400
+        South Korea, 400
+        Honduras, 150
+        Other, 100""",
+    ),
+    "visitors": (
+        "Number of visitors to the Harbour Museum from 2008 to 2017 (in thousands)",
+        """Year, Visitors
+        2017, 905
+        2016, 880
+        2015, 640
+        2014, 1210
+        2013, 1150
+        2012, 980
+        2011, 870
+        2010, 700
+        2009, 560
+        2008, 450""",
+    ),
+    "survey": (
+        "How do you get the news?",
+        """Source, Men, Women
+        Television, 48%, 55%
+        Social media, 41%, 52%
+        Printed newspapers, 22%, 14%
+        Podcasts, 18%, 12%
+        Don't know, 2%, 3%""",
+    ),
+    "months": (
+        "Average monthly temperature in Oslo (°C)",
+        """Month, Temperature
+        Nov 2021, 2.5
+        Dec 2021, -3.1
+        Jan 2022, -1.4
+        Feb 2022, 0.2
+        Mar 2022, 3.0
+        Apr 2022, 6.4
+        May 2022, 11.8""",
+    ),
+    "forecast": (
+        "Revenue of the games industry (in billion euros)",
+        """Year, Revenue
+        2019, 12.0
+        2020, 14.5
+        2021, 15.1
+        2022, 15.0
+        2023*, 16.2
+        2024*, 18.0
+        * Forecast,""",
+    ),
+    "growth": (
+        "GDP growth in Chile from 2016 to 2020",
+        """Year, GDP growth
+        2016, 1.8%
+        2017, 1.4%
+        2018, 4.0%
+        2019, 0.7%
+        2020, -6.1%""",
+    ),
+    "steady": (
+        "Water level of the lake (in meters)",
+        """Year, Level
+        1988, 101
+        1989, 100
+        1990, 102
+        1991, 103
+        1992, 101
+        1993, 102""",
+    ),
+    "ages": (
+        "Smartphone owners in 2021, by age group",
+        """Age group, Share of respondents
+        16-24, 98%
+        25-44, 95%
+        45-64, 81%
+        65+, 49%""",
+    ),
+}
+
+
+def chart_named(name):
+    name, _, estimated = name.partition(" ")
+    title, table = TABLES[name]
+    rows = [[cell.strip() for cell in line.split(",")] for line in table.splitlines()]
+    return Chart.from_rows(rows, title=title, estimated=bool(estimated))
+
+
+@pytest.fixture(scope="session")
+def charts():
+    """The charts above by name. "visitors estimated" is that chart as read off an axis."""
+    return {key: chart_named(key) for name in TABLES for key in (name, f"{name} estimated")}
+
+
+@pytest.fixture(scope="session")
+def judge(charts):
+    def judge(chart, text):
+        chart = charts[chart] if isinstance(chart, str) else chart
+        return CodeCritic(chart).judge_all([span.text for span in split(text)])
+
+    return judge
