@@ -33,7 +33,8 @@ def seconds(warm_up: Path, table: Path) -> float:
 def megabytes(warm_up: Path, table: Path) -> float:
     chartproof.summarize(warm_up, title=TITLE)
     tracemalloc.start()
-    chartproof.summarize(table, title=TITLE)
+    # From a path, the reader reserves room for the largest file allowed, which would hide the growth.
+    chartproof.summarize(table.read_bytes(), title=TITLE)
     return tracemalloc.get_traced_memory()[1] / 1e6
 
 

@@ -27,7 +27,8 @@ def crowd(client, prompt, size=100):
         samples = (client.sample(prompt(str(i)), 2, temperature=0) for i in range(size))
         return await asyncio.gather(*samples, return_exceptions=True)
 
-    return loop.run(calls())
+    # On the requests' own loop, all have begun before any ends. One begun after an error starts afresh.
+    return loop.run(loop.on_shared_loop(calls()))
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,8 @@
 """The command line. Each command imports the product only once it runs, so that --help is quick."""
 
 import argparse
+import atexit
+import gc
 import io
 import os
 import signal
@@ -42,6 +44,8 @@ def parser() -> Parser:
 def main(argv: Sequence[str] | None = None) -> int:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")  # labels come in any script, and JSON is UTF-8
+    gc.set_threshold(100_000)  # a run is short and most objects last, so frequent collections find little
+    atexit.register(gc.freeze)  # nor need the last one look at them
     on_interrupt = signal.signal(signal.SIGINT, _interrupt)
     try:
         arguments = parser().parse_args(argv)
