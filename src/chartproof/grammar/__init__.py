@@ -1,0 +1,1 @@
+"""Names in the form that a sentence needs."""

@@ -1,0 +1,41 @@
+"""The lexicon that ships: `data/<language>/lexicon.toml`, with regions named by CLDR.
+
+Each `[[group]]` gives `features` and a `semantic_type` to some `regions` (CLDR codes) and `names`.
+A name in several groups of one type has the features of them all.
+"""
+
+from functools import cache
+
+from babel import Locale
+
+from chartproof.grammar.entities import Entity, Features
+from chartproof.grammar.language import table
+
+AREAS = ("Country", "AdministrativeArea")
+
+
+def builtin(name: str, language: str, semantic_type: str | None) -> Entity | None:
+    entries = _entries(language).get(name, {})
+    if semantic_type in entries:
+        return entries[semantic_type]
+    return next((entry for entry in entries.values() if _may_be(semantic_type, entry.semantic_type)), None)
+
+
+def _may_be(asked: str | None, listed: str | None) -> bool:
+    """Luxembourg the city is not Luxembourg the country, but a region is often called a country."""
+    if asked == "Place":
+        return listed not in ("Person", "Organization")
+    return asked is None or listed is None or (asked in AREAS and listed in AREAS)
+
+
+@cache
+def _entries(language: str) -> dict[str, dict[str | None, Entity]]:
+    regions = Locale.parse(language).territories
+    entries: dict[str, dict[str | None, Entity]] = {}
+    for group in table(language, "lexicon")["group"]:
+        kind, features = group.get("semantic_type"), Features(**group.get("features", {}))
+        for name in (*(regions[code] for code in group.get("regions", ())), *group.get("names", ())):
+            by_type = entries.setdefault(name.replace("’", "'"), {})
+            merged = features.over(by_type[kind].features) if kind in by_type else features
+            by_type[kind] = Entity(name=name, language=language, semantic_type=kind, features=merged)
+    return entries

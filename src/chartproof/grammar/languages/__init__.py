@@ -1,0 +1,1 @@
+"""One module a language. Each has a `grammar` that meets `chartproof.grammar.language.Grammar`."""
