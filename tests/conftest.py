@@ -12,12 +12,13 @@ NOT_SETTINGS = {"CHARTPROOF_TEST_PYTHON", "CHARTPROOF_CACHE_DIR"}
 
 
 @pytest.fixture(scope="session", autouse=True)
-def no_user_settings():
-    """The developer's own settings, a paid model above all, must not reach the tests."""
+def no_user_settings(tmp_path_factory):
+    """The developer's own lexicon and settings, a paid model above all, must not reach the tests."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.upper().startswith("CHARTPROOF_")]:
             if name not in NOT_SETTINGS:
                 patch.delenv(name)
+        patch.setenv("CHARTPROOF_DATA_DIR", str(tmp_path_factory.mktemp("data")))
         yield
 
 

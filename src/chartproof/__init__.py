@@ -10,30 +10,49 @@ __version__ = "0.1.0"
 __all__ = [
     "Chart",
     "ChartproofError",
+    "Entity",
+    "Form",
+    "GrammarWarning",
     "InputError",
     "Judgement",
     "ModelError",
     "Pipeline",
     "Progress",
+    "Rendering",
     "Report",
     "Sentence",
     "Summary",
     "check",
+    "inflect",
+    "inflection",
     "read",
+    "render",
+    "rendering",
     "summarize",
 ]
 
 if TYPE_CHECKING:
     from chartproof.chart import Chart
+    from chartproof.grammar.entities import Entity, Form
+    from chartproof.grammar.inflection import GrammarWarning, inflect, inflection
+    from chartproof.grammar.templates import Rendering, render, rendering
     from chartproof.pipeline import Pipeline, check, read, summarize
     from chartproof.results import Judgement, Progress, Report, Sentence, Summary
 else:  # names load when first used, which keeps `chartproof --help` quick
+    _HOMES = {
+        "chart": {"Chart"},
+        "grammar.entities": {"Entity", "Form"},
+        "grammar.inflection": {"GrammarWarning", "inflect", "inflection"},
+        "grammar.templates": {"Rendering", "render", "rendering"},
+        "pipeline": {"Pipeline", "check", "read", "summarize"},
+        "results": {"Judgement", "Progress", "Report", "Sentence", "Summary"},
+    }
 
     def __getattr__(name: str) -> object:
-        if name not in __all__:
-            raise AttributeError(f"module 'chartproof' has no attribute {name!r}")
-        modules = (import_module(f"chartproof.{home}") for home in ("chart", "results", "pipeline"))
-        return next(getattr(module, name) for module in modules if hasattr(module, name))
+        for home, names in _HOMES.items():
+            if name in names:
+                return globals().setdefault(name, getattr(import_module(f"chartproof.{home}"), name))
+        raise AttributeError(f"module 'chartproof' has no attribute {name!r}")
 
     def __dir__() -> list[str]:
         return __all__

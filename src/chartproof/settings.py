@@ -52,6 +52,7 @@ class Settings(BaseSettings):
     retries: int = Field(4, ge=0, le=20)
     derenderer: Literal["deplot"] = "deplot"
     deplot_folder: Path | None = None
+    lexicon: Path | None = None
 
     @classmethod
     def load(cls, **arguments: Any) -> Self:

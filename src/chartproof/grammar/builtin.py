@@ -4,18 +4,27 @@ Each `[[group]]` gives `features` and a `semantic_type` to some `regions` (CLDR 
 A name in several groups of one type has the features of them all.
 """
 
+from collections.abc import Iterator, Mapping
 from functools import cache
 
 from babel import Locale
 
 from chartproof.grammar.entities import Entity, Features
-from chartproof.grammar.language import table
+from chartproof.grammar.language import has_table, table
 
 AREAS = ("Country", "AdministrativeArea")
 
 
 def builtin(name: str, language: str, semantic_type: str | None) -> Entity | None:
-    entries = _entries(language).get(name, {})
+    return of_type(_entries(language).get(name, {}), semantic_type)
+
+
+def builtins(language: str) -> Iterator[Entity]:
+    return (entity for by_type in _entries(language).values() for entity in by_type.values())
+
+
+def of_type(entries: Mapping[str | None, Entity], semantic_type: str | None) -> Entity | None:
+    """The one of a name's entries that is meant."""
     if semantic_type in entries:
         return entries[semantic_type]
     return next((entry for entry in entries.values() if _may_be(semantic_type, entry.semantic_type)), None)
@@ -30,6 +39,8 @@ def _may_be(asked: str | None, listed: str | None) -> bool:
 
 @cache
 def _entries(language: str) -> dict[str, dict[str | None, Entity]]:
+    if not has_table(language, "lexicon"):
+        return {}
     regions = Locale.parse(language).territories
     entries: dict[str, dict[str | None, Entity]] = {}
     for group in table(language, "lexicon")["group"]:

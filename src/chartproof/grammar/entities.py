@@ -23,11 +23,12 @@ class Features(Frozen):
     variety: str | None = None  # a region's code, such as "BR"
     prepositions: dict[Relation, str] = {}
     forms: dict[str, str] = {}  # irregular ones, by case
+    shapes: dict[str, str] = {}  # how a preposition is spelled before this name, such as "с": "со"
 
     def over(self, other: "Features") -> "Features":
         """These features, with `other` filling in what they leave unknown."""
         known = self.model_dump(exclude_none=True)
-        tables = {name: getattr(other, name) | known[name] for name in ("prepositions", "forms")}
+        tables = {name: getattr(other, name) | known[name] for name in ("prepositions", "forms", "shapes")}
         return other.model_copy(update=known | tables)
 
 
@@ -36,6 +37,8 @@ class Entity(Frozen):
     language: str
     semantic_type: str | None = None  # schema.org's, such as "City"
     features: Features = Features()
+    signature: str | None = None  # as CLSE spells it
+    id: str | None = None  # CLSE's `mid`, which is the same in every language
 
 
 class Ask(Frozen):
@@ -52,3 +55,4 @@ class Form(Frozen):
     text: str
     source: Source = "rules"
     guess: bool = False  # a speaker who knows the name might well say otherwise
+    warning: str | None = None  # the language has no rules for what was asked

@@ -5,9 +5,12 @@ from collections.abc import Collection
 from functools import cache
 from importlib import import_module
 from importlib.resources import files
+from importlib.util import find_spec
 from typing import Any, Protocol
 
 from chartproof.grammar.entities import Ask, Entity, Features, Form
+
+MODULES = "chartproof.grammar.languages"
 
 
 class Grammar(Protocol):
@@ -30,9 +33,18 @@ class Grammar(Protocol):
         """An adjective, participle or verb, given in the masculine singular, made to agree."""
 
 
+@cache
 def grammar_of(language: str) -> Grammar:
-    grammar: Grammar = import_module(f"chartproof.grammar.languages.{language}").grammar
+    """The language's own module, or else the grammar that knows only what a signature says."""
+    if not find_spec(f"{MODULES}.{language}"):
+        general: Grammar = import_module(f"{MODULES}.signatures").SignatureGrammar(language)
+        return general
+    grammar: Grammar = import_module(f"{MODULES}.{language}").grammar
     return grammar
+
+
+def has_table(language: str, name: str) -> bool:
+    return (files("chartproof.grammar") / "data" / language / f"{name}.toml").is_file()
 
 
 @cache
@@ -41,3 +53,8 @@ def table(language: str, name: str) -> dict[str, Any]:
     return tomllib.loads(
         (files("chartproof.grammar") / "data" / language / f"{name}.toml").read_text("utf-8")
     )
+
+
+def message(key: str, /, **details: object) -> str:
+    wording: str = table("general", "messages")[key]
+    return wording.format(**details)
