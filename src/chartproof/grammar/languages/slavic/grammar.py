@@ -1,0 +1,215 @@
+"""A Slavic language's answers: a name in a case, after a preposition, in a frame, and words that agree."""
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from typing import Any
+
+from chartproof.errors import InputError
+from chartproof.grammar.builtin import builtin
+from chartproof.grammar.entities import Ask, Entity, Features, Form, Relation
+from chartproof.grammar.language import message
+from chartproof.grammar.languages.slavic.endings import by_ending, ends, pattern
+from chartproof.grammar.languages.slavic.phrases import phrase
+from chartproof.grammar.languages.slavic.readings import (
+    AGREEMENTS,
+    GENDER,
+    GENDERS,
+    Kind,
+    Phrase,
+    Want,
+    spelled_like,
+)
+from chartproof.grammar.languages.slavic.words import Words
+
+_PLACE = re.compile("Place|Country|AdministrativeArea|State|City|Continent|Mountain|Volcano|.*BodyOfWater")
+_SYNONYMS = {"prepositional": "locative"}
+
+
+@dataclass(frozen=True)
+class SlavicGrammar:
+    words: Words
+
+    @property
+    def cases(self) -> Collection[str]:
+        return tuple(self._tables["cases"])
+
+    def inflect(self, entity: Entity, ask: Ask, /) -> Form:
+        found = self._phrase(entity, ask)
+        preposition, case = self._government(entity, ask, found)
+        forms = {_SYNONYMS.get(name, name): form for name, form in entity.features.forms.items()}
+        if case in forms or entity.features.declinable is False:
+            return Form(text=self._after(preposition, forms.get(case, entity.name)))
+        text = self._in_case(found, case, preposition)
+        is_known = bool(found.words) and all(word.known for word in found.words)
+        return Form(
+            text=self._after(preposition, text),
+            source="dictionary" if is_known else "rules",
+            guess=found.is_doubtful(case) and not self._is_built_in(entity),
+        )
+
+    def frame(self, entity: Entity, ask: Ask, /) -> str | None:
+        frame = self._tables["frames"].get(entity.semantic_type)
+        if not frame:
+            return None
+        generic, _, name = frame.partition(" ")
+        noun = Entity(name=generic, language=entity.language, features=Features(number="singular"))
+        return f"{self.inflect(noun, ask).text} {name.format(entity.name)}"
+
+    def features(self, entity: Entity, /) -> tuple[Features, bool]:
+        found, given = self._phrase(entity, Ask()), entity.features
+        inferred = Features(
+            gender=found.head.gender,
+            number="plural" if found.head.plural else "singular",
+            animacy="animate" if found.head.animate else "inanimate",
+        )
+        is_settled = given.gender or given.number == "plural" or self._is_built_in(entity)
+        return given.over(inferred), found.is_doubtful(GENDER) and not is_settled
+
+    def agree(self, word: str, features: Features, case: str | None, /) -> Form:
+        case = self._case(case or "nominative")
+        pieces = re.split(r"(\w+)", word)
+        forms = [self._agree(piece, features, case) for piece in pieces[1::2]]
+        changed = [form for form in forms if form]
+        pieces[1::2] = [form.text if form else piece for form, piece in zip(forms, pieces[1::2], strict=True)]
+        is_known = bool(changed) and all(form.source == "dictionary" for form in changed)
+        is_unsure = features.gender is None and features.number != "plural"
+        return Form(
+            text="".join(pieces),
+            source="dictionary" if is_known else "rules",
+            guess=is_unsure or not changed or any(form.guess for form in changed),
+        )
+
+    @property
+    def _tables(self) -> dict[str, Any]:
+        return self.words.tables
+
+    def _is_built_in(self, entity: Entity) -> bool:
+        """The built-in lexicon lists a name only with all that the rules need to get it right."""
+        return builtin(entity.name, self.words.language, entity.semantic_type) is not None
+
+    def _case(self, name: str) -> str:
+        case = _SYNONYMS.get(name, name)
+        if case not in (_SYNONYMS.get(known, known) for known in self.cases):
+            raise InputError(
+                message("case", language=self.words.language, case=name, known=", ".join(self.cases))
+            )
+        return case
+
+    def _phrase(self, entity: Entity, ask: Ask) -> Phrase:
+        features, kind = entity.features, _kind(entity, ask)
+        agreements = frozenset(
+            (gender, plural)
+            for gender, plural in AGREEMENTS
+            if (features.gender == gender or features.gender not in GENDERS)
+            and features.number in (None, "plural" if plural else "singular")
+        )
+        animate = None
+        if features.animacy:
+            animate = features.animacy == "animate"
+        elif kind:
+            animate = kind not in ("place", "organization")
+        elif entity.semantic_type:
+            animate = entity.semantic_type == "Person"
+        return phrase(self.words, entity.name, Want(agreements, animate, kind, bool(features.declinable)))
+
+    def _government(self, entity: Entity, ask: Ask, found: Phrase) -> tuple[str, str]:
+        """The preposition, which may be empty, and the case."""
+        if ask.postposition:
+            raise InputError(
+                f"{self.words.language!r} has no postpositions. Ask for a preposition or a case."
+            )
+        preposition, case = "", "accusative" if ask.role == "object" else "nominative"
+        if ask.relation:
+            preposition = self._place_preposition(entity, ask.relation, found)
+            case = self._tables["governs"][ask.relation].get(self._plain(preposition))
+        elif ask.preposition:
+            plain = self._plain(ask.preposition)
+            preposition, case = spelled_like(ask.preposition, plain), ""
+        case = ask.case or case or self._tables["prepositions"].get(self._plain(preposition))
+        if not case:
+            raise InputError(f"The case that {preposition!r} takes is not known. Give `case` as well.")
+        return preposition, self._case(case)
+
+    def _place_preposition(self, entity: Entity, relation: Relation, found: Phrase) -> str:
+        given, defaults = entity.features.prepositions, self._tables["in"]
+        if relation in given:
+            return given[relation]
+        usual = defaults.get(
+            entity.semantic_type, defaults["surface" if self._is_surface(found) else "inside"]
+        )
+        within = given.get("in", usual)
+        if relation == "in":
+            return str(within)
+        follows = self._tables["follows"]
+        return str(follows.get(self._plain(within), follows[usual])[relation])
+
+    def _is_surface(self, found: Phrase) -> bool:
+        head = found.head.word
+        return self.words.is_listed(head, "surfaces") or self.words.looks(head, "surface")
+
+    def _plain(self, preposition: str) -> str:
+        lower = preposition.lower().strip()
+        return next((plain for plain, _, shape in self._tables["shapes"] if shape == lower), lower)
+
+    def _after(self, preposition: str, text: str) -> str:
+        if not preposition:
+            return text
+        onset = re.sub(r"^\W+", "", text)
+        first = re.match(r"\w*", onset)
+        if (
+            first
+            and first[0].isupper()
+            and not re.search(pattern(self.words.language, "V"), first[0].lower())
+        ):
+            onset = self._tables["letters"].get(onset[0], onset[0] + "a")  # read letter by letter
+        for plain, before, shape in self._tables["shapes"]:
+            if plain == preposition.lower() and pattern(self.words.language, before).match(onset.lower()):
+                return f"{spelled_like(preposition, shape)} {text}"
+        return f"{preposition} {text}"
+
+    def _in_case(self, found: Phrase, case: str, preposition: str) -> str:
+        """The name in a case, or in Russian's second locative: "о Крыме", but "в Крыму"."""
+        head, defaults = found.head, self._tables["in"]
+        is_place = case == "locative" and self._plain(preposition) in (
+            defaults["inside"],
+            defaults["surface"],
+        )
+        if is_place and not head.animate and self.words.is_listed(head.word, "second_locative"):
+            parts = [head.form("dative") if part is head else part for part in found.parts]
+            return replace(found, parts=parts).form(case)
+        return found.form(case)
+
+    def _agree(self, word: str, features: Features, case: str) -> Form | None:
+        """None for a word that does not agree, such as an adverb."""
+        gender = features.gender if features.gender in GENDERS else "masculine"
+        plural, animate = features.number == "plural", features.animacy == "animate"
+        if known := self.words.agreeing(word, (gender, plural), animate, case):
+            return Form(text=known, source="dictionary")
+        entry, language = self.words.entry(word), self.words.language
+        if self.words.is_listed(word, "invariant") or ((entry.nouns or entry.other) and not entry.adjective):
+            return None
+        for source, endings in self._tables["agreement"]:
+            if match := ends(language, source, word):
+                column = (
+                    GENDERS.index(gender) + 3 * plural + 3 * (plural and animate and gender == "masculine")
+                )
+                ending = endings.split()[column]
+                text = spelled_like(word, word.lower()[: match.start(match.re.groups)] + ending.strip("0?"))
+                wanted = Want(frozenset({(gender, plural)}), animate)
+                long = by_ending(language, "adjectives", text) if self.words.looks(word, "long") else []
+                text = next((reading.form(case) for reading in long if wanted.allows(reading)), text)
+                return Form(
+                    text=text, source="dictionary" if entry.adjective else "rules", guess="?" in ending
+                )
+        return None
+
+
+def _kind(entity: Entity, ask: Ask) -> Kind | None:
+    if entity.features.name_part:
+        return entity.features.name_part
+    if entity.features.animacy == "animate" or entity.semantic_type == "Person":
+        return None
+    if _PLACE.fullmatch(entity.semantic_type or "") or (ask.relation and not entity.semantic_type):
+        return "place"
+    return "organization" if entity.semantic_type else None
