@@ -1,0 +1,159 @@
+"""Every way that a name may behave, given what is known of it, with the likeliest first.
+
+A form is a guess exactly when two of these readings give different words.
+"""
+
+import re
+from collections.abc import Mapping
+from itertools import product
+from typing import NamedTuple
+
+from chartproof.grammar.builtin import builtin
+from chartproof.grammar.entities import Entity, Features, Relation
+from chartproof.grammar.language import table
+from chartproof.grammar.languages.romance.clues import CLASSES, Agreement, Clues, classes, kind_of
+
+Options = tuple[bool, ...]
+
+FREQUENCIES: dict[str, Options] = {
+    "always": (True,),
+    "usually": (True, False),
+    "seldom": (False, True),
+    "never": (False,),
+}
+LEADING_WORD = re.compile(r"(\w+'|\w+\s)\s*(\S.*)", re.DOTALL)
+
+
+class Reading(NamedTuple):
+    text: str  # without `own_article`
+    own_article: str  # the "Le" of "Le Havre"
+    article: bool
+    feminine: bool
+    plural: bool
+    vowel: bool
+    kind: str
+    head: str  # the common noun that leads the name, if it is a known one
+    prepositions: Mapping[Relation, str]
+
+
+def readings(entity: Entity, language: str) -> list[Reading]:
+    entity, own_article, rest = _without_article(entity, language)
+    features = entity.features
+    listed = builtin(entity.name, language, entity.semantic_type)
+    clues = Clues(rest, language)
+    kind = _kind(listed.semantic_type if listed else entity.semantic_type, features, clues, language)
+    head = clues.noun if clues.head else ""
+    if own_article:
+        articles = _fuses(features, kind, language)
+        agreements = _agreements(features, kind, clues, language, own_article)
+    else:
+        articles = _takes_article(features, kind, clues, language)
+        agreements = _agreements(features, kind, clues, language, "")
+    found = []
+    for article, agreement in product(articles, agreements):
+        text, own = (rest, own_article) if article else (entity.name, "")
+        found += [
+            Reading(text, own, article, *agreement, vowel, kind, head, features.prepositions)
+            for vowel in _onsets(text, features, language)
+        ]
+    return found
+
+
+def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
+    """The entity less an article that only came with it ("la France"), its own article, and the rest."""
+    name = entity.name.replace("’", "'").strip()
+    entity = entity.model_copy(update={"name": name})
+    match = LEADING_WORD.fullmatch(name)
+    article, rest = (match[1].strip(), match[2]) if match else ("", name)
+    shown = table(language, "grammar")["articles"].get(article.lower())
+    if shown is None or kind_of(entity.semantic_type) == "person":
+        return entity, "", name
+    listed = builtin(rest, language, entity.semantic_type)
+    known = listed.features if listed else Features()
+    if entity.features.article in (None, True) and (article.islower() or known.article is True):
+        features = entity.features.over(Features(article=True, **shown)).over(known)
+        return entity.model_copy(update={"name": rest, "features": features}), "", rest
+    return entity, article, rest
+
+
+def _kind(semantic_type: str | None, features: Features, clues: Clues, language: str) -> str:
+    kind = kind_of(semantic_type)
+    if kind != "unknown" or semantic_type:
+        return kind
+    full_name = clues.given_name and len(clues.words) > 1 and not clues.head and not clues.tail
+    return "person" if features.animacy == "animate" or full_name else kind
+
+
+def _by_kind(language: str, section: str, kind: str) -> Options:
+    listed = table(language, "grammar")[section]
+    return FREQUENCIES[next((frequency for frequency, kinds in listed.items() if kind in kinds), "seldom")]
+
+
+def _fuses(features: Features, kind: str, language: str) -> Options:
+    """Whether a name's own article behaves as an article, or as any other of its words."""
+    options = _by_kind(language, "own_article_fuses", kind)
+    if features.article is None:
+        return options
+    return (bool(features.article) and True in options,)
+
+
+def _takes_article(features: Features, kind: str, clues: Clues, language: str) -> Options:
+    if features.article is not None:
+        return (features.article is True,)
+    usual = _by_kind(language, "takes_article", kind)
+    if len(usual) == 1 or kind == "work":
+        return usual
+    words = table(language, "clues")
+    if clues.head:
+        doubtful = kind in ("unknown", "company") and clues.noun in words["also_in_town_names"]
+        return FREQUENCIES["usually" if doubtful else "always"]
+    if clues.first in words["saints"] or (kind == "unknown" and clues.given_name):
+        return FREQUENCIES["usually" if usual[0] and kind in ("venue", "team") else "seldom"]
+    described = len(clues.words) > 1 and (clues.words[1].islower() or clues.modifier)
+    common = (
+        clues.acronym or clues.tail or clues.suffix or clues.land or described or clues.words[0].islower()
+    )
+    return FREQUENCIES["usually"] if common and kind != "company" else usual
+
+
+def _agreements(features: Features, kind: str, clues: Clues, language: str, article: str) -> list[Agreement]:
+    if article:
+        features = features.over(Features(**table(language, "grammar")["articles"][article.lower()]))
+    likely, sure = _likely_agreement(kind, clues, language)
+    genders: Options = (likely.feminine,) if sure else (likely.feminine, not likely.feminine)
+    numbers: Options = (True, False) if likely.plural and not sure else (likely.plural,)
+    if features.gender:
+        genders = (features.gender == "feminine",)
+    if features.number:
+        numbers = (features.number == "plural",)
+    return [Agreement(*pair) for pair in product(genders, numbers)]
+
+
+def _likely_agreement(kind: str, clues: Clues, language: str) -> tuple[Agreement, bool]:
+    """The gender and number, and whether a reliable rule gives them."""
+    grammar = table(language, "grammar")
+    by_ending = clues.land or clues.ending or CLASSES["masculine"]
+    if kind == "person":
+        by_name = clues.given_name or Agreement(clues.first.endswith("a"), False)
+        return by_name, bool(clues.given_name)
+    if kind in grammar["always_feminine"]:
+        return CLASSES["feminine"], True
+    if clues.head and kind != "town":
+        return clues.head, True
+    if by_kind := classes(language, "kinds").get(kind):
+        return clues.tail or by_kind, False
+    if kind == "town":
+        return by_ending._replace(plural=False), False
+    if clues.acronym:
+        return Agreement(clues.first[:1] in table(language, "clues")["feminine_initials"], False), False
+    if clues.land and kind in ("country", "division"):
+        return clues.land, True
+    return clues.tail or clues.modifier or clues.hyphenated_head or clues.suffix or by_ending, False
+
+
+def _onsets(text: str, features: Features, language: str) -> Options:
+    """Whether the text starts with a vowel, as far as elision goes."""
+    if features.starts_with_vowel is not None:
+        return (features.starts_with_vowel,)
+    patterns = table(language, "grammar").get("vowel_onset", ())
+    return FREQUENCIES[next((how for pattern, how in patterns if re.match(pattern, text)), "never")]
