@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from chartproof.claims.grid import Grid
 from chartproof.claims.parse import Doubt, Parse
 from chartproof.claims.verify import Outcome, verify
-from chartproof.claims.verify.outcome import reason
+from chartproof.claims.verify.outcome import explained, reason
 from chartproof.claims.wording import Wording, listed, quoted
 from chartproof.results import Cause, Judgement, Verdict
 
@@ -24,20 +24,18 @@ class Ruling:
 
     def judgement(self, wording: Wording) -> Judgement:
         if self.doubt:
-            reasons = [
-                reason(self.doubt.key, words=listed([quoted(word) for word in self.doubt.words[:4] or ("",)]))
-            ]
+            why = reason(
+                self.doubt.key, words=listed([quoted(word) for word in self.doubt.words[:4] or ("",)])
+            )
         else:
-            reasons = [outcome.explain(wording) for outcome in self.outcomes[:MOST_REASONS]] or [
-                reason("no_claim")
-            ]
+            why = explained(self.outcomes[:MOST_REASONS], wording) or reason("no_claim")
         grid = wording.grid
         spots = dict.fromkeys(spot for outcome in self.outcomes for spot in outcome.spots if grid.value(spot))
         return Judgement(
             verdict=self.verdict,
             cause=self.cause,
             score=self.verdict == "supported",
-            reason=" ".join(dict.fromkeys(reasons)),
+            reason=why,
             cells=[grid.cell(spot) for spot in list(spots)[:MOST_CELLS]],
             critic="code",
         )

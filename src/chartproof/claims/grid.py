@@ -10,7 +10,7 @@ from typing import NamedTuple
 from chartproof.chart import Chart, Label, Unit, Value
 from chartproof.results import Cell
 
-ESTIMATE_TOLERANCE = 0.025  # of the axis: how far from the mark a careful eye lands
+ESTIMATE_TOLERANCE = 0.03  # of the axis: how far from the mark a careful eye lands
 
 
 class Side(IntEnum):

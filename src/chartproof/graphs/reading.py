@@ -20,7 +20,7 @@ async def read(
         raise InputError("The title holds bytes that are not valid Unicode. Give it as UTF-8.")
     if not isinstance(source, Chart):
         source = await _derender(stages, source, title, estimated, encoding)
-    return await asyncio.to_thread(_amend, source, title, estimated)
+    return await asyncio.to_thread(read_table, source, title=title, estimated=estimated)
 
 
 async def _derender(
@@ -37,19 +37,4 @@ async def _derender(
         raise InputError(
             f"A de-renderer must return a Chart, not {type(chart).__name__}. See Chart.from_rows."
         )
-    return chart
-
-
-def _amend(chart: Chart, title: str | None, estimated: bool) -> Chart:
-    """Apply the caller's word to a chart that was made without it."""
-    if title is not None and title.strip() != chart.title:
-        # A title gives the unit and the scale, so the cells are read again.
-        estimated = estimated or chart.estimated
-        return Chart.from_rows(chart.to_rows(), title=title, estimated=estimated, warnings=chart.warnings)
-    if estimated:
-        values = tuple(
-            tuple(value and value.model_copy(update={"estimated": True}) for value in row)
-            for row in chart.values
-        )
-        return chart.model_copy(update={"values": values})
     return chart

@@ -127,6 +127,8 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
         is_closed = segment.link in ("and", "but") and clause.names and segment.words("pronoun")
         return segment.is_fragment or not (states_topic or is_closed)
     clash = any(clause.labels(side) and segment.labels(side) for side in Side)
+    if segment.link == "and" and clause.words("compare") and clause.terms[-1].preposition == "between":
+        return not segment.quantities or not clause.quantities  # "the gap between the top and the bottom"
     if segment.has_head:
         # "The y axis shows sales, ranging from 0 to 50"; "Spain and Italy took 1,200, combined".
         of_axis = clause.words("axis") and not segment.words("axis") and segment.link != "but" and not clash
@@ -134,8 +136,6 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
     if plays(segment.terms[0], "than") or plays(segment.terms[0], "except") or segment.link == "including":
         return not segment.quantities
     if segment.is_fragment:
-        if segment.link == "and" and clause.words("compare") and isinstance(segment.terms[0], Group):
-            return True  # "the gap between Germany and the others"
         opens = segment.link == "but" or (segment.link in ("and", "which") and not is_last)
         return not (opens or clash or segment.words("not", "unknown"))
     return not (clash or segment.link in ("but", "which") or segment.words("steady")) and _has_room(

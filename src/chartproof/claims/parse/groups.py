@@ -176,7 +176,7 @@ class _Near:
             return None
         rest = self._text[self._first.end :].split()[:2]
         if plays(self[1], "pronoun") or (rest and rest[0] in words("style")["after_most"]):
-            return 1, [Word(*self._span(1), "quantifier", "most")]
+            return self._first_word(), [Word(*self._span(1), "quantifier", "most")]
         if not rest or not rest[0].isalpha() or rest[0] in {*words("style")["unfinished"]} - {"of"}:
             return None  # "grew most in 2019"
         half = Quantity(*self._span(1), [Amount(50, hedge="over", kind="percent")])

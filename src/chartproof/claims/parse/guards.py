@@ -60,7 +60,9 @@ def other_measure(topical: list[Word], terms: list[Term], claims: list[Claim], l
         return []
     if topic.qualifiers and said.isdisjoint({*topic.qualifiers, *map(stem, words("style")["rate_words"])}):
         return common
-    if topic.part and said.isdisjoint(topic.part) and not _only_topic(claims):
+    # "The revenue" is the one that is drawn. "Nike's revenue in Europe" is more than one part of it.
+    names_whole = len(said & topic.title) > 2 or not said.isdisjoint(topic.names)
+    if topic.part and names_whole and said.isdisjoint(topic.part) and not _only_topic(claims):
         return common
     # With several series, the label says what is measured.
     has_series = not linker.grid.lone and any(isinstance(term, Names) for term in terms)

@@ -28,7 +28,8 @@ _CARRIERS = {
 
 def phrases(terms: list[Term], linker: Linker, text: str) -> list[Term]:
     terms = _attach(terms, timed=linker.grid.timed)
-    for rule in (partial(_stretch, linker=linker), partial(group, linker=linker, text=text), _band):
+    times = partial(_phase, linker=linker), partial(_stretch, linker=linker)
+    for rule in (*times, partial(group, linker=linker, text=text), _band):
         terms = _rewrite(terms, rule)
     for rule in (lists.amounts, lists.valued_name, lists.names):
         terms = _rewrite(terms, rule)
@@ -51,7 +52,10 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
     """Hand each preposition and determiner to the term that it governs, and drop words that say nothing."""
     result: list[Term] = []
     preposition = determiner = ""
+    spent = -1  # the start of a word whose other roles no longer count
     for at, term in enumerate(terms):
+        if term.start == spent:
+            continue
         before, after = term_at(terms, at - 1), term_at(terms, at + 1)
         if isinstance(before, Quantity) and plays(term, "topic") and before.amount.kind == "bare":
             before.amounts = [replace(before.amount, scaled=True)]  # "900 visitors" is not 900 thousand
@@ -67,6 +71,11 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
             preposition = determiner = ""
         elif not plays(term, "filler") and not (plays(term, "show") and plays(after, "determiner", "this")):
             is_time = (timed and _is_time(term)) or isinstance(term, Date) or plays(term, "grain")
+            is_since = preposition in ("after", "since", "from") and determiner == "this"
+            if (is_since or plays(before, "then", "after")) and _is_closing_turn(terms, at):
+                result[-1] = Word(result[-1].start, term.end, "then")  # "After this peak, ..."
+                preposition, determiner, spent = "", "", term.start
+                continue
             if preposition in ("before", "after") and not is_time:
                 # "Before falling" opens a clause. "After the crisis" is then one that cannot be read.
                 result.append(Word(term.start, term.start, "link", preposition))
@@ -80,6 +89,13 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
             if not is_carrier and not (after and after.start == term.start):
                 preposition = determiner = ""
     return result
+
+
+def _is_closing_turn(terms: list[Term], at: int) -> bool:
+    """Whether a word for a peak or a move is a noun that ends its phrase."""
+    term = terms[at]
+    after = next((other for other in terms[at : at + 5] if other.start > term.start), None)
+    return (plays(term, "top") or plays(term, "move")) and plays(after, "link", "comma")
 
 
 def _is_time(term: Term | None) -> bool:
@@ -98,6 +114,17 @@ def _second_of_pair(terms: list[Term], at: int) -> int | None:
         return None
     at += plays(term_at(terms, at), "grain")  # "to the year 2019"
     return at if at < len(terms) else None
+
+
+def _phase(terms: list[Term], at: int, linker: Linker) -> Rewrite:
+    """A part of a longer time: "the late 1990s"."""
+    phase, whole = terms[at], term_at(terms, at + 1)
+    if not (plays(phase, "phase") and isinstance(whole, Stretch) and whole.period):
+        return None
+    if not (points := linker.times.phase(whole.period, phase.sense)):
+        return None
+    part = replace(whole, start=phase.start, first=points[0], last=points[-1], preposition=phase.preposition)
+    return at + 2, [part]
 
 
 def _stretch(terms: list[Term], at: int, linker: Linker) -> Rewrite:

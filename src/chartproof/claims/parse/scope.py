@@ -259,7 +259,7 @@ class Scope:
 
     def _over_time(self, default: str) -> str:
         """The quantifier of a clause that speaks of all times, and leans on no single one."""
-        always = self.word("stay") or self.word("steady")
+        always = any([self.word("stay"), self.word("steady")])
         if self.peek("not", "never"):
             return "some"
         if always:

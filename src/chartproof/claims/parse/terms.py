@@ -64,6 +64,7 @@ class Stretch(Term):
     first: int
     last: int
     enclosing: bool = False
+    period: Period | None = None  # of an enclosing one
 
 
 @dataclass(eq=False)

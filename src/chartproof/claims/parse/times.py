@@ -15,6 +15,7 @@ from chartproof.claims.tokens import Token, Tokens, tokenize
 
 LONGEST_DATE = 12  # tokens
 LIKELY_YEARS = range(1800, 2101)
+PHASES = {"early": (0, 0.4), "middle": (0.3, 0.7), "late": (0.6, 1)}  # as shares of a longer time
 
 _EPSILON = 1e-7  # years
 _SECOND_YEAR = re.compile(r" ?[-–] ?\d{4}")
@@ -75,9 +76,14 @@ class Times:
             return None
         is_decade = period.end - period.start == 10 and period.start % 10 == 0
         if period.grain != "span" or is_decade:
-            return Stretch(*span, first, last, enclosing=True)
+            return Stretch(*span, first, last, enclosing=True, period=period)
         reaches = self._starts[first] < period.start + 1 and self._periods[last].end > period.end - 1
         return Stretch(*span, first, last) if reaches else None
+
+    def phase(self, whole: Period, phase: str) -> list[int]:
+        """The points in "the early 1990s" or "late 2020"."""
+        start, end = (whole.start + share * (whole.end - whole.start) - _EPSILON for share in PHASES[phase])
+        return list(range(bisect_left(self._starts, start), bisect_left(self._starts, end)))
 
     def nearest(self, date: Date, *, opening: bool) -> int | None:
         """The season or the one point that a year stands for, at the start or end of a stretch."""

@@ -54,7 +54,8 @@ class TopicWords:
         self.flow = next((way for way in flows if self.stems & set(map(stem, flows[way]))), "")
 
     def __contains__(self, token: Token) -> bool:
-        if self.flow and token.key.endswith(("ed", "er", "ers")) and token.key not in self.keys:
+        is_doing = token.key.endswith(("ed", "er", "ers")) and token.key not in self.keys
+        if self.flow and is_doing and token.stem in self._places:
             return False  # a destination of exports is no exporter
         return token.stem in self.stems
 
@@ -91,7 +92,7 @@ def _implicit(grid: Grid) -> set[str]:
     """What the units say without a word in the title: "percent", "million"."""
     said: set[str] = set()
     for unit in grid.units[:SAMPLE]:
-        said |= {unit.kind} & {"percent", "currency"}
+        said |= {unit.kind} & {"percent", "currency"} | {(unit.currency or "").lower()}
         said.add("thousand" if unit.scale == 1000 else scale_of(unit.scale)[1])
     return set(map(stem, said - {""}))
 

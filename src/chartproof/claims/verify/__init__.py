@@ -6,7 +6,7 @@ from chartproof.claims import kinds
 from chartproof.claims.grid import GapError, Grid
 from chartproof.claims.kinds import Claim
 from chartproof.claims.verify import movement, order, values
-from chartproof.claims.verify.outcome import Outcome, reason
+from chartproof.claims.verify.outcome import Outcome, explained, reason
 
 __all__ = ["Outcome", "verify"]
 
@@ -74,7 +74,7 @@ def _count(claim: kinds.Count, parts: list[Outcome]) -> Outcome:
         tally = reason("count", true=len(true), all=len(parts))
         outcome.explain = lambda say: f"{example.explain(say)} {tally}"
     elif holds and len(parts) <= 2 * FEW:
-        outcome.explain = lambda say: " ".join(dict.fromkeys(part.explain(say) for part in true or parts))
+        outcome.explain = lambda say: explained(true or parts, say)
     if claim.least == len(parts) and 0 < len(false) <= FEW:  # one wrong label can fail several parts
         outcome.numbers = [number for part in false for number in part.numbers]
         outcome.members = [member for part in false for member in part.members]

@@ -20,7 +20,7 @@ SMALL = (0.12, 0.25)  # "slightly": true up to the first, false past the second
 SIMILAR = (0.05, 0.15)  # "similar", and the spread of a line that is "stable"
 UNEVEN = (0.05, 0.25)  # the spread of values that "vary"
 WIGGLE = 0.02  # a step smaller than this is no turn
-BACKSLIDE = (0.1, 0.25)  # "steadily": steps the other way, as a share of the steps forward
+BACKSLIDE = (0.15, 0.3)  # "steadily": steps the other way, as a share of the steps forward
 
 _SIGN = {"up": 1, "down": -1}
 

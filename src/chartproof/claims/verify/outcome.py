@@ -1,6 +1,6 @@
 """What verifying a claim gives."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
@@ -30,6 +30,18 @@ class Outcome:
 
 def reason(key: str, **slots: object) -> str:
     return capitalized(str(words("reasons")[key]).format(**slots))
+
+
+def explained(outcomes: Iterable[Outcome], say: Wording) -> str:
+    """The reasons of several outcomes, less those that an earlier one has given."""
+    text, told = "", set[Spot]()
+    for outcome in outcomes:
+        spots, own = outcome.spots, outcome.explain(say)
+        is_told = len(spots) == 1 and spots[0] in told and say.value(spots[0], brief=True) in text
+        if not is_told and own not in text:
+            text = f"{text} {own}".strip()
+            told.update(spot for spot in spots if say.grid.value(spot))
+    return text
 
 
 def unsettled(key: str, spots: tuple[Spot, ...] = ()) -> Outcome:

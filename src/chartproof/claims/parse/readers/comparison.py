@@ -8,9 +8,9 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Line, Side, Spot
 from chartproof.claims.kinds import Claim, Comparison, Degree, Relation, Trend, every
 from chartproof.claims.parse.readers.pairs import parties
-from chartproof.claims.parse.readers.value import held
+from chartproof.claims.parse.readers.value import held, value
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, UnreadError
+from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, UnreadError, plays
 from chartproof.claims.verify.order import ranking
 
 _MUTUAL = ("same", "similar", "apart")
@@ -27,6 +27,14 @@ def is_ratio(scope: Scope) -> bool:
 
 
 def comparison(scope: Scope) -> Claim:
+    word, terms = scope.peek("compare", "up", "down"), scope.terms
+    rest = [term for term in terms[terms.index(word) + 1 :] if not plays(term, "share")] if word else []
+    if word and len(rest) == 1 and isinstance(limit := rest[0], Quantity) and limit.preposition == "of":
+        if limit.amount.hedge != "exactly":
+            raise UnreadError("unread", limit)
+        # "Exceeded a share of 20%" compares with a number.
+        limit.amounts = [replace(limit.amount, hedge="over" if scope.take(word).sense == "up" else "under")]
+        return value(scope)
     return _Comparing(scope).claim()
 
 

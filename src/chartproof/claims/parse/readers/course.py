@@ -21,7 +21,7 @@ class Course:
         self.facts = self.points if scope.peek("future") else scope.grid.actual(series) or self.points
         if len(self.points) < 2:
             raise UnreadError("no_rivals")
-        self.is_sequel = bool(scope.peek("then") or scope.word("follow")) or scope.clause.link == "before"
+        self.is_sequel = bool(scope.word("follow") or scope.peek("then")) or scope.clause.link == "before"
         before = scope.before
         self._cursor = next(
             reversed(before.subjects[Side.POINTS]), None

@@ -25,11 +25,13 @@ def contested(scope: Scope) -> Side:
         if subjects or len({term.side for term in names}) == 2:
             return (subjects or names[::-1])[0].side
         return names[0].side.other if names else grid.row_side
-    if scope.peek("versus", "itself") or (top and top.determiner == "its"):
+    opener = scope.peek("ordinal") or top  # "the second highest", "its second highest"
+    determiner = opener.determiner if opener else ""
+    if scope.peek("versus", "itself") or (top and determiner == "its"):
         return Side.POINTS
     if not top or scope.peek("versus", "others") or scope.peek("kind") or top.preposition == "among":
         return Side.SERIES
-    if scope.peek("grain") or top.determiner != "the":
+    if scope.peek("grain") or (determiner != "the" and opener is top):
         return Side.POINTS
     series = next((term for term in names if term.side is Side.SERIES), None)
     if series is None:

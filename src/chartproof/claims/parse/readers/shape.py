@@ -39,8 +39,8 @@ def _shape(scope: Scope, line: Line, kind: Shape) -> list[Claim]:
         return [Trend(line, "flat")] if degree else []  # "varied between 10 and 12" gives only a range
     if kind != "fluctuating":
         return [Trend(line, kind)]
-    is_slight = scope.word("quantifier", "some", "several") or scope.clause.link == "with"
-    is_slight = is_slight or scope.clause.quantities
+    clause = scope.clause
+    is_slight = scope.word("quantifier", "some", "several") or clause.link == "with" or clause.quantities
     if degree == "small" or (is_slight and not degree):  # any step each way will do
         steps = list(pairwise(line.members))
         return [some([Change(line.at, a, b, way) for a, b in steps]) for way in ("up", "down")]

@@ -12,7 +12,8 @@ from chartproof.claims.parse.terms import Group, Names, Stretch, Term, UnreadErr
 def is_topic(scope: Scope) -> bool:
     """It says what is shown and nothing of how much: "The chart shows exports by country"."""
     clause = scope.clause
-    shows = scope.peek("show") and clause.words("pronoun", "kind", "grain")
+    has_subject = clause.words("pronoun", "kind", "grain") or any(isinstance(t, Group) for t in clause.terms)
+    shows = scope.peek("show") and has_subject
     if clause.quantities or clause.has_bracketed_value:
         return False
     if not (scope.peek("chart") or shows or clause.link == "caption"):
