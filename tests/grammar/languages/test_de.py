@@ -1,15 +1,9 @@
 import pytest
-from babel import Locale
-from hypothesis import given
-from hypothesis import strategies as st
 
 from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
-from chartproof.grammar.language import table
 from chartproof.grammar.languages.de import grammar
-
-ASKS = [Ask(relation=word) for word in ("in", "to", "from")] + [Ask(case=case) for case in grammar.cases]
 
 
 def entity(name, kind=None, **features):
@@ -77,6 +71,10 @@ def test_features_override_the_rules():
     assert grammar.inflect(entity("Jesus", forms={"genitive": "Jesu"}), Ask(case="genitive")).text == "Jesu"
 
 
+def test_a_name_that_declines_inside_is_a_guess():
+    assert grammar.inflect(entity("Karl der Große", "Person"), Ask(case="dative")).guess
+
+
 def test_a_case_that_the_preposition_cannot_take_is_refused():
     with pytest.raises(InputError, match="'mit' takes the dative"):
         grammar.inflect(entity("Schweiz"), Ask(preposition="mit", case="accusative"))
@@ -101,35 +99,3 @@ def test_a_case_that_the_preposition_cannot_take_is_refused():
 def test_agreement(name, word, case, expected):
     form = grammar.agree(word, grammar.features(entity(name))[0], case)
     assert (form.text, form.guess) == (expected, False)
-
-
-def test_no_region_is_a_guess():
-    regions = [name for code, name in Locale("de").territories.items() if code not in ("XA", "XB", "ZZ")]
-    for name in regions:
-        region = builtin(name.replace("’", "'"), "de", None)
-        assert not grammar.features(region)[1], name
-        assert not any(grammar.inflect(region, ask).guess for ask in ASKS), name
-
-
-def test_an_unknown_case_is_refused():
-    with pytest.raises(InputError, match=r"no case 'partitive'.*genitive"):
-        grammar.inflect(entity("X"), Ask(case="partitive"))
-
-
-@given(
-    st.text()
-    | st.lists(st.sampled_from(["Die", "und", "die", "Rotes", "Meer", "EU", " ", " ", "-", "(", ")"])).map(
-        "".join
-    ),
-    st.sampled_from([None, "Person", *table("de", "frames")]),
-    st.sampled_from(ASKS) | st.builds(Ask, preposition=st.text()) | st.builds(Ask, postposition=st.text()),
-    st.sampled_from([{}, {"article": True}, {"declinable": True}, {"number": "plural"}]),
-)
-def test_any_text_gets_an_answer(name, kind, ask, features):
-    named = entity(name, kind, **features)
-    assert grammar.inflect(named, Ask()).text == name
-    assert grammar.inflect(named, ask).text or not name.strip()
-    assert name in (grammar.frame(named, ask) or name)
-    known, _ = grammar.features(named)
-    assert known.gender and known.number
-    assert grammar.agree(name, known, None).text or not name

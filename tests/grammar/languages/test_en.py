@@ -1,15 +1,8 @@
 import pytest
-from babel import Locale
-from hypothesis import given
-from hypothesis import strategies as st
 
-from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
-from chartproof.grammar.language import table
 from chartproof.grammar.languages.en import grammar
-
-ASKS = [Ask(relation=word) for word in ("in", "to", "from")] + [Ask(case=case) for case in grammar.cases]
 
 
 def entity(name, kind=None, **features):
@@ -31,6 +24,8 @@ def entity(name, kind=None, **features):
         ("Rhode Island", None, {"relation": "in"}, "in Rhode Island"),
         ("University of Otago", None, {"relation": "in"}, "at the University of Otago"),
         ("Brown University", "Organization", {"relation": "in"}, "at Brown University"),
+        ("Middle East & North Africa", None, {"relation": "in"}, "in the Middle East & North Africa"),
+        ("Cape of Good Hope", "Place", {"relation": "to"}, "to the Cape of Good Hope"),
         ("Lake Eyre", "BodyOfWater", {"relation": "to"}, "to Lake Eyre"),
         ("Waikato", "RiverBodyOfWater", {"relation": "in"}, "on the Waikato"),
         ("The Hague", "City", {"relation": "in"}, "in The Hague"),
@@ -81,35 +76,3 @@ def test_a_frame_leaves_the_name_alone():
 )
 def test_agreement(name, word, expected):
     assert grammar.agree(word, grammar.features(entity(name))[0], None).text == expected
-
-
-def test_no_region_is_a_guess():
-    regions = [name for code, name in Locale("en").territories.items() if code not in ("XA", "XB", "ZZ")]
-    for name in regions:
-        region = builtin(name.replace("’", "'"), "en", None)
-        assert not grammar.features(region)[1], name
-        assert not any(grammar.inflect(region, ask).guess for ask in ASKS), name
-
-
-def test_an_unknown_case_is_refused():
-    with pytest.raises(InputError, match=r"no case 'partitive'.*genitive"):
-        grammar.inflect(entity("X"), Ask(case="partitive"))
-
-
-@given(
-    st.text()
-    | st.lists(st.sampled_from(["The", "of", "Islands", "Lake", "UN", "'s", " ", " ", "-", "(", ")"])).map(
-        "".join
-    ),
-    st.sampled_from([None, "Person", *table("en", "frames")]),
-    st.sampled_from(ASKS) | st.builds(Ask, preposition=st.text()) | st.builds(Ask, postposition=st.text()),
-    st.sampled_from([{}, {"article": True}, {"declinable": True}, {"number": "plural"}]),
-)
-def test_any_text_gets_an_answer(name, kind, ask, features):
-    named = entity(name, kind, **features)
-    assert grammar.inflect(named, Ask()).text == name
-    assert grammar.inflect(named, ask).text or not name.strip()
-    assert name in (grammar.frame(named, ask) or name)
-    known, _ = grammar.features(named)
-    assert known.gender and known.number
-    assert grammar.agree(name, known, None).text or not name

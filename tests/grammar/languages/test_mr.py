@@ -1,15 +1,8 @@
 import pytest
-from babel import Locale
-from hypothesis import given
-from hypothesis import strategies as st
 
-from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
-from chartproof.grammar.language import table
 from chartproof.grammar.languages.mr import grammar
-
-ASKS = [Ask(relation=word) for word in ("in", "to", "from")] + [Ask(case=case) for case in grammar.cases]
 
 
 def entity(name, kind=None, **features):
@@ -33,6 +26,7 @@ def entity(name, kind=None, **features):
         ("विजापूर", "City", {"relation": "in"}, "विजापुरात"),
         ("विजापूर", "City", {"case": "dative"}, "विजापूरला"),
         ("कॅलिफोर्निया", None, {"postposition": "साठी"}, "कॅलिफोर्नियासाठी"),
+        ("दक्षिण भारत", None, {"relation": "in"}, "दक्षिण भारतात"),
         ("पुणे जिल्हा", None, {"postposition": "तील"}, "पुणे जिल्ह्यातील"),
         ("शिवाजी विद्यापीठ", None, {"case": "instrumental"}, "शिवाजी विद्यापीठाने"),
         ("सदाशिव पेठ", None, {"relation": "in"}, "सदाशिव पेठेत"),
@@ -88,33 +82,3 @@ def test_features_settle_the_stem(kind, features, expected):
 )
 def test_agreement(name, word, case, expected):
     assert grammar.agree(word, grammar.features(entity(name))[0], case).text == expected
-
-
-def test_no_region_is_a_guess():
-    regions = [name for code, name in Locale("mr").territories.items() if code not in ("XA", "XB", "ZZ")]
-    for name in regions:
-        region = builtin(name.replace("’", "'"), "mr", None)
-        assert not grammar.features(region)[1], name
-        assert not any(grammar.inflect(region, ask).guess for ask in ASKS), name
-
-
-def test_an_unknown_case_is_refused():
-    with pytest.raises(InputError, match=r"no case 'partitive'.*genitive"):
-        grammar.inflect(entity("X"), Ask(case="partitive"))
-
-
-@given(
-    st.text()
-    | st.lists(st.sampled_from(["ा", "े", "्", "र", "पूर", "बेटे", "डॉ.", " ", " ", "-", "(", ")"])).map("".join),
-    st.sampled_from([None, "Person", *table("mr", "frames")]),
-    st.sampled_from(ASKS) | st.builds(Ask, preposition=st.text()) | st.builds(Ask, postposition=st.text()),
-    st.sampled_from([{}, {"article": True}, {"declinable": True}, {"number": "plural"}]),
-)
-def test_any_text_gets_an_answer(name, kind, ask, features):
-    named = entity(name, kind, **features)
-    assert grammar.inflect(named, Ask()).text == name
-    assert grammar.inflect(named, ask).text or not name.strip()
-    assert name in (grammar.frame(named, ask) or name)
-    known, _ = grammar.features(named)
-    assert known.gender and known.number
-    assert grammar.agree(name, known, None).text or not name

@@ -54,10 +54,9 @@ class German:
         opening = " ".join(filter(None, (preposition, article)))
         if contracted := RULES["contractions"].get(opening.lower()):
             opening = opening[0] + contracted[1:]
-        return Form(
-            text=" ".join(filter(None, (opening, name, ask.postposition))),
-            guess=phrase.doubtful_article or (phrase.article and (phrase.doubtful_gender or doubtful_case)),
-        )
+        guess = (phrase.doubtful_gender or doubtful_case) if phrase.article else _changes_inside(entity, case)
+        text = " ".join(filter(None, (opening, name, ask.postposition)))
+        return Form(text=text, guess=guess or phrase.doubtful_article)
 
     def frame(self, entity: Entity, ask: Ask, /) -> str | None:
         frame = table("de", "frames").get(entity.semantic_type or "")
@@ -148,7 +147,9 @@ def _parts(words: tuple[str, ...]) -> Phrase:
     for index, word in enumerate(words):
         if word.endswith("-") or (word == "und" and words[index - 1].endswith("-")):
             continue
-        if _is_adjective(word) and all(words[other].endswith("er") for other in others):  # "Berliner"
+        # Only a town's adjective, which never changes, may come earlier: "Berliner Alte Oper".
+        may_precede = index + 1 < len(words) and all(words[other].endswith("er") for other in others)
+        if _is_adjective(word) and (may_precede or not others):
             adjectives.append(index)
         elif index and not word[:1].isupper() and not word[:1].isdigit():
             break
@@ -187,7 +188,10 @@ def _with_article(phrase: Phrase, kind: str | None) -> Phrase:
     if any(kind in kinds for kinds in TYPES["article"].values()):
         return replace(phrase, article=True)
     if phrase.noun in HEADS or (phrase.adjectives and several):
-        return replace(phrase, article=True, doubtful_article=not phrase.noun and phrase.doubtful_gender)
+        # With no type, a short head may be chance: "Burbank", "Halle", "Georg Kreis".
+        by_chance = kind is None and phrase.noun and len(phrase.noun) < 6 and not phrase.adjectives
+        doubt = bool(by_chance) or (not phrase.noun and phrase.doubtful_gender)
+        return replace(phrase, article=True, doubtful_article=doubt)
     if kind in TYPES["bare"]:
         return phrase
     if phrase.noun and head.lower().rpartition("-")[2] == phrase.noun:
@@ -258,6 +262,13 @@ def _decline(entity: Entity, phrase: Phrase, case: str) -> str:
         ending = _possessive(first) if case == "genitive" else first
         return f"{ending} und {RULES['articles']['plural'][column]} {second}"
     return _possessive(entity.name) if case == "genitive" else entity.name
+
+
+def _changes_inside(entity: Entity, case: str) -> bool:
+    """Whether a name with no article may decline in ways not covered: "Karls des Großen"."""
+    if case == "nominative" or case in entity.features.forms or entity.semantic_type == "Country":
+        return False
+    return bool(re.search(r" [a-zäöü]|[\d.]$" if case == "genitive" else r" d(?:er|ie) \w+e$", entity.name))
 
 
 def _possessive(name: str) -> str:

@@ -4,6 +4,7 @@ import re
 from itertools import takewhile
 
 from chartproof.errors import InputError
+from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
 
@@ -25,7 +26,7 @@ class English:
         article, guess = _takes_article(entity)
         name = entity.name
         if ask.case == "genitive" and entity.features.declinable is not False:
-            looks_plural = article or _is_plural(entity) or _head(name) in HEADS["plural"]
+            looks_plural = article or (entity.semantic_type != "Person" and PLURAL.fullmatch(_head(name)))
             name += "'" if name.endswith("s") and looks_plural else "'s"
         name = entity.features.forms.get(ask.case or "nominative", name)
         words = (_preposition(entity, ask), "the" if article else None, name, ask.postposition)
@@ -75,7 +76,12 @@ def _takes_article(entity: Entity) -> tuple[bool, bool]:
     if kind in TYPES["always_bare"]:
         return False, False
     if words[0] in RULES["bare_starts"] and _head(entity.name) not in HEADS["article"] + HEADS["plural"]:
-        return False, False
+        return words[1:2] == ["of"], False
+    first, *others = re.split(" (?:&|and) ", entity.name)
+    if (
+        others and (listed := builtin(first, "en", "Place")) and listed.features.article
+    ):  # "the Middle East & North Africa"
+        return True, False
     if kind in TYPES["article"]:
         return not entity.name.endswith(" Bay"), False
     if any(word.endswith(("'s", "’s")) and word != "People's" for word in words[:2]):
@@ -86,7 +92,8 @@ def _takes_article(entity: Entity) -> tuple[bool, bool]:
 def _article_by_head(entity: Entity) -> tuple[bool, bool] | None:
     words, head = entity.name.split(), _head(entity.name)
     if "of" in words[1:] and head[:1].isupper():
-        return True, head not in HEADS["article"] + HEADS["plural"] + HEADS["bare"]
+        is_known = head in HEADS["article"] + HEADS["plural"] + HEADS["bare"]
+        return is_known or entity.semantic_type is not None, not is_known
     if head in HEADS["article"] + HEADS["plural"]:
         # Alone, a head may be a mere label: "Bank", "Police".
         if len(words) == 1 and entity.semantic_type is None:

@@ -3,6 +3,7 @@
 import re
 
 from chartproof.errors import InputError
+from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
 
@@ -141,7 +142,10 @@ def _stem(entity: Entity) -> tuple[str, bool]:
         gender, guess = _gender(entity)
         is_plural = known.number == "plural" or HEADS.get(_head(entity)) == "plural"
         return _oblique(name, gender, is_plural), guess and name.endswith("ा")
-    if kind == "Person" or not name.endswith(("ा", "े")) or BORROWED.search(name.rpartition(" ")[2]):
+    before, space, last = name.rpartition(" ")
+    if space and kind != "Person" and (listed := builtin(last, "mr", None)):  # "दक्षिण भारत"
+        return before + space + _stem(listed)[0], False
+    if kind == "Person" or not name.endswith(("ा", "े")) or BORROWED.search(last):
         return name, False
     # A town of Maharashtra in -ा or -े declines, and one abroad does not.
     if kind == "RiverBodyOfWater" or (kind in ("City", "Place") and name.endswith("े")):
