@@ -24,6 +24,7 @@ bench: .venv/installed
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/judging.py
+	$(BIN)/python benchmarks/render.py
 	$(BIN)/python benchmarks/image_memory.py
 	$(if $(CHOCOLATE),$(BIN)/python benchmarks/samples.py "$(CHOCOLATE)")
 

@@ -28,6 +28,7 @@ __all__ = [
     "read",
     "render",
     "rendering",
+    "stress_test",
     "summarize",
 ]
 
@@ -35,6 +36,7 @@ if TYPE_CHECKING:
     from chartproof.chart import Chart
     from chartproof.grammar.entities import Entity, Form
     from chartproof.grammar.inflection import GrammarWarning, inflect, inflection
+    from chartproof.grammar.stress import stress_test
     from chartproof.grammar.templates import Rendering, render, rendering
     from chartproof.pipeline import Pipeline, check, read, summarize
     from chartproof.results import Judgement, Progress, Report, Sentence, Summary
@@ -43,6 +45,7 @@ else:  # names load when first used, which keeps `chartproof --help` quick
         "chart": {"Chart"},
         "grammar.entities": {"Entity", "Form"},
         "grammar.inflection": {"GrammarWarning", "inflect", "inflection"},
+        "grammar.stress": {"stress_test"},
         "grammar.templates": {"Rendering", "render", "rendering"},
         "pipeline": {"Pipeline", "check", "read", "summarize"},
         "results": {"Judgement", "Progress", "Report", "Sentence", "Summary"},

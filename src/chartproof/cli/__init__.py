@@ -11,11 +11,12 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from chartproof import __version__
-from chartproof.cli import check, evaluate, read, summarize
+from chartproof.cli import check, evaluate, lexicon, read, summarize
 from chartproof.cli.terminal import is_terminal, tell
 from chartproof.errors import ChartproofError, InputError, ModelError
 
 BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
+COMMANDS = {"summarize": summarize, "check": check, "read": read, "lexicon": lexicon, "eval": evaluate}
 
 
 class Parser(argparse.ArgumentParser):
@@ -34,7 +35,7 @@ def parser() -> Parser:
     )
     root.add_argument("--version", action="version", version=f"chartproof {__version__}")
     commands = root.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, command in {"summarize": summarize, "check": check, "read": read, "eval": evaluate}.items():
+    for name, command in COMMANDS.items():
         subparser = commands.add_parser(name, help=command.HELP, description=f"{command.HELP.capitalize()}.")
         subparser.set_defaults(run=command.run)
         command.declare(subparser)

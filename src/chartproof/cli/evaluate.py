@@ -3,10 +3,12 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chartproof.cli import options
+from chartproof.cli.lexicon import add_lexicon, print_columns
 from chartproof.cli.terminal import one_line, print_json, status_line, tell_usage, warn
 
 if TYPE_CHECKING:
     from chartproof.evaluation.critic import CriticEvaluation
+    from chartproof.evaluation.inflection import InflectionEvaluation
 
 HELP = "measure a stage on labelled data"
 
@@ -18,6 +20,14 @@ METRICS = {
     "f1": "F1",
     "share_unverified": "Unverified",
 }
+INFLECTION_METRICS = {
+    "accuracy": "Given features",
+    "accuracy_name_only": "Name and type",
+    "accuracy_verbatim": "Verbatim",
+    "accuracy_pymorphy3": "pymorphy3",
+    "share_guessed": "Guessed",
+    "accuracy_not_guessed": "Right if not",
+}
 
 
 def declare(parser: ArgumentParser) -> None:
@@ -27,16 +37,34 @@ def declare(parser: ArgumentParser) -> None:
     critic.add_argument(
         "data", metavar="DATA", type=Path, help="a JSONL file, or a folder that holds data.jsonl"
     )
-    critic.add_argument(
-        "--part", choices=["all", "tune", "held-out"], default="all", help="held-out is a fixed third"
-    )
-    critic.add_argument("--language", "--lang", metavar="L", help="only the items in this language")
+    _add_selection(critic)
     options.add_estimated(critic)
     options.add_json(critic)
     options.add_model(critic, rewrite=False)
+    critic.set_defaults(measure=_critic)
+
+    about = "compare the forms of names with attested ones"
+    inflection = stages.add_parser("inflection", help=about, description=f"{about.capitalize()}.")
+    inflection.add_argument("data", metavar="DATA", type=Path, help="a JSONL file, or a folder of them")
+    _add_selection(inflection)
+    add_lexicon(inflection)
+    options.add_json(inflection)
+    inflection.set_defaults(measure=_inflection)
+
+
+def _add_selection(parser: ArgumentParser) -> None:
+    parser.add_argument(
+        "--part", choices=["all", "tune", "held-out"], default="all", help="held-out is a fixed third"
+    )
+    parser.add_argument("--language", "--lang", metavar="L", help="only the items in this language")
 
 
 def run(arguments: Namespace) -> int:
+    arguments.measure(arguments)
+    return 0
+
+
+def _critic(arguments: Namespace) -> None:
     from chartproof import loop
     from chartproof.evaluation.critic import evaluate
     from chartproof.evaluation.items import load
@@ -51,7 +79,29 @@ def run(arguments: Namespace) -> int:
     else:
         _print(result)
         tell_usage(result.usage)
-    return 0
+
+
+def _inflection(arguments: Namespace) -> None:
+    from chartproof.evaluation.inflection import evaluate, load
+    from chartproof.grammar.lexicon import open_lexicon
+
+    items = load(arguments.data, part=arguments.part, language=arguments.language)
+    result = evaluate(items, open_lexicon(arguments.lexicon))
+    warn(result.warnings)
+    if arguments.json:
+        print_json(result)
+    else:
+        _print_inflection(result)
+
+
+def _print_inflection(result: "InflectionEvaluation") -> None:
+    rows = [["Language", "Items", *INFLECTION_METRICS.values()]]
+    for language, scores in (*result.languages.items(), ("all", result)):
+        shares = (getattr(scores, field) for field in INFLECTION_METRICS)
+        rows.append(
+            [language, f"{scores.items:,}", *("" if share is None else f"{share:.1%}" for share in shares)]
+        )
+    print_columns(rows, numbers_from=1)
 
 
 def _print(result: "CriticEvaluation") -> None:

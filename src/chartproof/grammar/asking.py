@@ -4,6 +4,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Mapping
 from difflib import get_close_matches
+from functools import cache
 from itertools import combinations
 from typing import Any, TypeVar
 
@@ -54,8 +55,12 @@ def type_of(semantic_type: object) -> str | None:
     if semantic_type is None or semantic_type == "":
         return None
     kind = _words("semantic_type", semantic_type)
-    known: list[str] = table("general", "clse")["semantic_types"]
-    return next((name for name in known if name.lower() == re.sub("[ _]", "", kind.lower())), kind)
+    return _semantic_types().get(re.sub("[ _]", "", kind.lower()), kind)
+
+
+@cache
+def _semantic_types() -> dict[str, str]:
+    return {kind.lower(): kind for kind in table("general", "clse")["semantic_types"]}
 
 
 def features_of(features: object) -> Features:

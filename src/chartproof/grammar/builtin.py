@@ -46,7 +46,8 @@ def _entries(language: str) -> dict[str, dict[str | None, Entity]]:
     for group in table(language, "lexicon")["group"]:
         kind, features = group.get("semantic_type"), Features(**group.get("features", {}))
         for name in (*(regions[code] for code in group.get("regions", ())), *group.get("names", ())):
-            by_type = entries.setdefault(name.replace("’", "'"), {})
+            name = name.replace("’", "'")
+            by_type = entries.setdefault(name, {})
             merged = features.over(by_type[kind].features) if kind in by_type else features
             by_type[kind] = Entity(name=name, language=language, semantic_type=kind, features=merged)
     return entries

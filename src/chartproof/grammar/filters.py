@@ -3,7 +3,6 @@
 import datetime as dt
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from decimal import Decimal
-from functools import lru_cache
 from typing import Any, get_args
 
 from jinja2 import Undefined, pass_context
@@ -11,15 +10,15 @@ from jinja2.runtime import Context
 
 from chartproof.errors import InputError
 from chartproof.grammar import formats
-from chartproof.grammar.asking import MAX_NAME, ask_of, case_of, entity_of, features_of, hint, name_of
+from chartproof.grammar.asking import ask_of, case_of, entity_of, features_of, hint, name_of
 from chartproof.grammar.entities import Ask, Entity, Features, Gender
-from chartproof.grammar.inflection import inflected, like
+from chartproof.grammar.inflection import frame_for, inflected, like
 from chartproof.grammar.language import grammar_of, message, table
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.grammar.sandbox import FILTER_STEPS, RUN, Budget, shown
 from chartproof.grammar.tags import Tag
 
-CACHED_WORDS = 8192
+CACHED_WORDS = 4096  # for each filter
 
 _AGREEING = (*get_args(Gender), *(f"{gender}_plural" for gender in get_args(Gender)), "singular", "plural")
 
@@ -37,7 +36,7 @@ def inflect(run: Run, value: object, /, **keywords: Any) -> str:
     given = entity(run, value, **keywords)
     known, ask = run.lexicon.complete(given), ask_of(run.tag.language, **asked)
     form = inflected(known, ask)
-    frame = grammar_of(known.language).frame(known, ask) if form.guess and run.frames else None
+    frame = frame_for(known, ask, form) if run.frames else None
     text = like(str(shown(value)), frame or form.text)
     if form.warning or (form.guess and not frame):
         run.warnings.append(form.warning or message("guess", text=text, name=known.name))
@@ -160,43 +159,50 @@ def _check_keys(given: Iterable[str], known: tuple[str, ...]) -> None:
 def _filter(function: Callable[..., object]) -> Callable[..., object]:
     """Results are kept with their warnings, by the lexicon that gave them."""
 
-    @lru_cache(CACHED_WORDS)
-    def slot(key: Hashable) -> list[tuple[object, list[str]]]:
-        return []
+    kept: dict[Hashable, tuple[object, list[str]]] = {}
 
     @pass_context
     def apply(context: Context, *arguments: object, **keywords: object) -> object:
         run: Run = context.parent[RUN]
         run.charge(FILTER_STEPS)
         try:
-            kept = slot(
-                (run.tag, run.lexicon, run.frames, _key(arguments), _key(keywords) if keywords else None)
+            key = (
+                run.tag,
+                run.lexicon.serial,
+                run.frames,
+                _key(arguments),
+                _key(keywords) if keywords else None,
             )
         except TypeError:
-            kept = []
-        if not kept:
-            run.weigh((arguments, keywords))
-            for argument in (*arguments, *keywords.values()):
-                if isinstance(argument, Undefined):
-                    argument._fail_with_undefined_error()
-            start = len(run.warnings)
-            kept.append((function(run, *arguments, **keywords), run.warnings[start:]))
-        result, warnings = kept[0]
-        run.warnings += warnings
+            key = None
+        if found := kept.get(key):
+            run.warnings += found[1]
+            return found[0]
+        steps, warned = run.steps, len(run.warnings)
+        run.weigh((arguments, keywords))
+        is_small = steps - run.steps <= FILTER_STEPS
+        for argument in (*arguments, *keywords.values()):
+            if isinstance(argument, Undefined):
+                str(argument)  # raises the error that names the variable
+        result = function(run, *arguments, **keywords)
+        if key and is_small:
+            if len(kept) >= CACHED_WORDS:
+                kept.clear()
+            kept[key] = result, run.warnings[warned:]
         return result
 
     return apply
 
 
 def _key(value: Any) -> Any:
-    """A TypeError for what is not worth keeping. Equal values that print differently must differ."""
+    """A TypeError for what cannot be a key. Equal values that print differently must differ."""
     kind = type(value)
-    if kind is str and len(value) <= MAX_NAME:
+    if kind is str:
         return value
-    if (kind is tuple or kind is list) and len(value) <= 20:
-        return tuple([part if type(part) is str and len(part) <= MAX_NAME else _key(part) for part in value])
-    if kind is dict and len(value) <= 20:
-        return kind, _key(list(value)), _key(list(value.values()))
+    if kind is tuple or kind is list:
+        return tuple([part if type(part) is str else _key(part) for part in value])
+    if kind is dict:
+        return kind, tuple(value), _key(tuple(value.values()))
     if kind is Entity or kind is Features:
         return kind, value.model_dump_json()
     if kind in _PRINTABLE:

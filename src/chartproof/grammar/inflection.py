@@ -85,6 +85,13 @@ def inflected(entity: Entity, ask: Ask) -> Form:
     return form
 
 
+def frame_for(entity: Entity, ask: Ask, form: Form) -> str | None:
+    """What a template says in place of a guess. A subject gets no frame, as its verb agrees with the name."""
+    if not form.guess or ask.role == "subject" or ask.case == "nominative":
+        return None
+    return grammar_of(entity.language).frame(entity, ask)
+
+
 def like(name: str, text: str) -> str:
     """The text with the apostrophes of the name as it was given."""
     return text.replace("'", "’") if "’" in name else text

@@ -4,6 +4,7 @@ import os
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
+from itertools import count
 from pathlib import Path
 from typing import NamedTuple
 
@@ -15,6 +16,8 @@ from chartproof.grammar.language import message
 from chartproof.grammar.sources import Row, read_lexicon
 
 Stamp = tuple[int, int, int] | None  # changes when its file does
+
+_SERIALS = count()
 
 
 class Entry(NamedTuple):
@@ -30,20 +33,16 @@ class Lexicon:
         for entity in own:
             self._own[entity.language, entity.name].append(entity)
         self._corpus = corpus
+        self.serial = next(_SERIALS)  # a cache's key, which does not keep an old lexicon in memory
         self._rows = cache(self._read_rows)
 
     def entries(self, given: Entity) -> list[Entry]:
         """What each source says of the entity, the most trusted first."""
         name, language, kind = given.name, given.language, given.semantic_type
-        variety = given.features.variety
-        own = [
-            entity
-            for entity in self._own.get((language, name), ())
-            if entity.features.variety in (None, variety)
-        ]
+        own = _of_variety(self._own.get((language, name), ()), given.features.variety)
         rows = self._rows(language).get(name, ())
         found: dict[Source, Entity | None] = {}
-        found["lexicon"] = _meant(sorted(own, key=lambda entity: not entity.features.variety), kind)
+        found["lexicon"] = _meant(own, kind)
         kind = kind or _type(found["lexicon"])  # a namesake of another type must not fill the gaps
         found["clse"] = _meant([row.entity() for row in rows], kind)
         found["builtin"] = builtin(name, language, kind or _type(found["clse"]))
@@ -83,6 +82,12 @@ def merged(given: Entity, others: Sequence[Entity]) -> Entity:
         for field in ("semantic_type", "signature", "id")
     }
     return given.model_copy(update=details | {"features": features})
+
+
+def _of_variety(namesakes: Sequence[Entity], variety: str | None) -> list[Entity]:
+    """Those of this variety, then those of none. If none is asked for, any serves."""
+    fitting = [entity for entity in namesakes if not variety or entity.features.variety in (None, variety)]
+    return sorted(fitting, key=lambda entity: entity.features.variety != variety)
 
 
 def _meant(namesakes: Sequence[Entity], semantic_type: str | None) -> Entity | None:

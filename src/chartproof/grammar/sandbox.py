@@ -34,11 +34,15 @@ _METHODS = ("endswith", "get", "items", "keys", "lower", "split", "startswith", 
 _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign, nodes.With)
 
 
+class _Missing(StrictUndefined):
+    __repr__ = StrictUndefined.__str__  # or a list would print it
+
+
 class Budget:
     steps = MAX_STEPS
 
     def charge(self, steps: int) -> None:
-        self.steps -= steps
+        self.steps -= abs(steps)
         if self.steps < 0:
             raise InputError(message("too_much_work", limit=MAX_STEPS))
 
@@ -58,12 +62,10 @@ def shown(value: object) -> object:
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
-    intercepted_binops = frozenset({"+", "*", "**", "%"})
+    intercepted_binops = frozenset({"+", "-", "*", "**", "%"})
 
     def __init__(self, filters: Mapping[str, Callable[..., object]]) -> None:
-        super().__init__(
-            undefined=StrictUndefined, finalize=shown, optimized=False, keep_trailing_newline=True
-        )
+        super().__init__(undefined=_Missing, finalize=shown, optimized=False, keep_trailing_newline=True)
         self.globals = {"range": range}
         own = {name: _charged(FILTERS[name], on_text=name in _ON_TEXT) for name in (*_ON_TEXT, *_ON_DATA)}
         own |= {"join": _join, "replace": _replace, "round": _round, "sum": _charged(_sum)}
@@ -137,6 +139,8 @@ class _Metering(NodeTransformer):
                 node.node = _filtered("<weigh>", node.node)
             case nodes.List() | nodes.Dict() | nodes.Tuple(ctx="load") | nodes.Getitem(arg=nodes.Slice()):
                 return _filtered("<weigh>", node)
+            case nodes.Getitem():
+                node.arg = _filtered("<weigh>", node.arg)
         return node
 
 

@@ -39,7 +39,7 @@ def unknown_items(signature: str) -> list[str]:
         f"{attribute}:{value}"
         for attribute, value in attributes(signature)
         if f"{attribute}:{value}" not in clse["features"]
-        and attribute not in clse["unused"]
+        and attribute not in clse["others"]
         and not (attribute in clse["prepositions"] and _PREPOSITION.fullmatch(value))
     ]
 
@@ -62,4 +62,6 @@ def _prepositions(values: dict[str, str], language: str) -> dict[str, Any]:
                 shapes[plain] = word
             if relation:
                 prepositions[relation] = plain
+    if values.get("locative_article_handling") == "DEFINITE_ARTICLE" and prepositions.get("in") == "in":
+        prepositions["in"] = clse["in_with_article"].get(language, "in")
     return {"prepositions": prepositions, "shapes": shapes}

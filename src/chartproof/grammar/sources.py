@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import time
 import tomllib
 from collections.abc import Iterator
@@ -77,7 +78,8 @@ def clse_rows(text: str, source: str) -> list[Row]:
     filled = (cells for cells in lines if any(map(str.strip, cells)))
     rows = []
     try:
-        header = [cell.strip().lower().replace(" ", "_") for cell in next(filled, [])]
+        named = ([cell.strip().lower().replace(" ", "_") for cell in cells] for cells in filled)
+        header = next((cells for cells in named if "language" in cells), [])  # a title may come first
         if missing := [column for column in _COLUMNS if column not in header]:
             raise InputError(message("columns", source=source, missing=missing[0]))
         places = [header.index(column) for column in (*_COLUMNS, "mid") if column in header]
@@ -97,7 +99,8 @@ def clse_rows(text: str, source: str) -> list[Row]:
 
 
 def _delimiter(text: str) -> str:
-    return max(",;\t", key=text.lstrip()[:1000].partition("\n")[0].count)
+    after_a_column = re.search(r"\b(?:language|name)\"? *([,;\t])", text, re.IGNORECASE)
+    return after_a_column[1] if after_a_column else ","
 
 
 def _row(language: str, name: str, signature: str, semantic_type: str, mid: str = "") -> Row:
