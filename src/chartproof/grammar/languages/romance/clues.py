@@ -5,9 +5,11 @@ from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple
 
+from chartproof.grammar.builtin import builtin
 from chartproof.grammar.language import table
 
 ORDINAL = re.compile(r"\d+\.?\w{0,4}|[IVX]+(?:e|er|re|ème)?")
+VAGUE = ("place", "unknown")  # kinds that say nothing of a name's grammar
 
 
 class Agreement(NamedTuple):
@@ -31,11 +33,21 @@ def classes(language: str, section: str) -> dict[str, Agreement]:
 
 
 @cache
+def _nouns(language: str) -> dict[str, Agreement]:
+    """Every listed noun, with its regular plural."""
+    listed = classes(language, "nouns") | classes(language, "titles") | classes(language, "heads")
+    plurals = table(language, "clues")["plurals"]
+    found = {}
+    for noun, agreement in listed.items():
+        if not agreement.plural and (ending := longest_ending(noun, plurals)) is not None:
+            found[noun.removesuffix(ending) + plurals[ending]] = agreement._replace(plural=True)
+    return found | listed
+
+
 def kind_of(semantic_type: str | None) -> str:
     """Types that behave alike are one kind."""
-    return next(
-        (kind for kind, types in table("romance", "kinds").items() if semantic_type in types), "unknown"
-    )
+    kinds = table("romance", "kinds")
+    return next((kind for kind, types in kinds.items() if semantic_type in types), "unknown")
 
 
 def longest_ending(word: str, endings: Iterable[str]) -> str | None:
@@ -47,27 +59,56 @@ def is_acronym(word: str) -> bool:
 
 
 class Clues:
-    """Each is the gender and number that some part of the name points to, or None."""
+    """The parts of a name. Most attributes are the gender and number that a part points to, or None."""
 
     def __init__(self, text: str, language: str) -> None:
-        words = text.split() or [""]
+        self.language = language
+        self.words = words = text.split() or [""]
         if len(words) > 1 and ORDINAL.fullmatch(words[0]):
             del words[0]
-        self.words = words
-        self.first = re.split("[-‑]", words[0])[0].lower()
+        first, *hyphenated = re.split("[-‑]", words[0])
+        self.first = first.lower()
         self.modifier = classes(language, "modifiers").get(self.first)
-        self.noun = (words[1] if self.modifier and len(words) > 1 else words[0]).lower()
-        heads = classes(language, "heads")
-        self.head = heads.get(self.noun)
-        self.hyphenated_head = heads.get(self.first)
-        self.tail = classes(language, "tails").get(words[-1].lower()) if len(words) > 1 else None
-        self.acronym = len(words) == 1 and not self.head and is_acronym(words[0])
+        modified = bool(self.modifier) and len(words) > 1 and not hyphenated
+        self.leading = words[modified].lower()
+        self.head = classes(language, "heads").get(self.leading)
+        self.noun = _nouns(language).get(self.leading)
+        self.hyphenated_noun = _nouns(language).get(self.first)
+        self.title = classes(language, "titles").get(self.leading) if len(words) > 1 else None
         self.given_name = classes("romance", "given_names").get(self.first)
-        self.suffix = self._by_ending(language, "suffixes")
-        self.land = self._by_ending(language, "lands")
-        self.ending = self._by_ending(language, "endings")
+        self.surname = words[-1].lower() in table(language, "clues")["surnames"]
+        self.acronym = is_acronym(first) and not self.noun and (len(words) == 1 or not text.isupper())
+        english_head = words[words.index("of") - 1] if "of" in words else words[-1]
+        self.tail = classes(language, "tails").get(english_head.lower()) if len(words) > 1 else None
+        self.suffix = self._by_ending("suffixes")
+        self.land = self._by_ending("lands")
+        self.ending = self._by_ending("endings")
+        # "Basse-Autriche" and "Asie mineure" follow the name that they are made from.
+        self.parent = self._listed(("-".join(hyphenated) or words[modified]) if self.modifier else words[0])
 
-    def _by_ending(self, language: str, section: str) -> Agreement | None:
-        endings = classes(language, section)
+    @property
+    def described(self) -> Agreement | None:
+        """A known noun or name with a complement, which reliably takes the article: "Tour de Francia"."""
+        return (self.noun or self.parent) if self._has_complement() else None
+
+    @property
+    def common(self) -> bool:
+        """Whether it looks like something that takes an article."""
+        known = self.noun or self.tail or self.suffix or self.land or self.parent
+        return bool(known) or self.acronym or self.words[0].islower() or self._has_complement()
+
+    def _has_complement(self) -> bool:
+        adjectives = tuple(table(self.language, "clues")["adjective_endings"])
+        second = self.words[1] if len(self.words) > 1 else ""
+        return second.islower() or second.endswith(adjectives)
+
+    def _by_ending(self, section: str) -> Agreement | None:
+        endings = classes(self.language, section)
         ending = longest_ending(self.first, endings)
         return endings[ending] if ending else None
+
+    def _listed(self, name: str) -> Agreement | None:
+        listed = builtin(name, self.language, None)
+        if not listed or listed.features.article is not True:
+            return None
+        return Agreement(listed.features.gender == "feminine", listed.features.number == "plural")

@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Entity, Features, Relation
 from chartproof.grammar.language import table
-from chartproof.grammar.languages.romance.clues import CLASSES, Agreement, Clues, classes, kind_of
+from chartproof.grammar.languages.romance.clues import CLASSES, VAGUE, Agreement, Clues, classes, kind_of
 
 Options = tuple[bool, ...]
 
@@ -21,6 +21,8 @@ FREQUENCIES: dict[str, Options] = {
     "seldom": (False, True),
     "never": (False,),
 }
+DESCRIPTIVE = (*VAGUE, "institution", "country", "division")  # their names mean what they say
+BODIES = ("institution", "school", "team", "company")
 LEADING_WORD = re.compile(r"(\w+'|\w+\s)\s*(\S.*)", re.DOTALL)
 
 
@@ -38,11 +40,11 @@ class Reading(NamedTuple):
 
 def readings(entity: Entity, language: str) -> list[Reading]:
     entity, own_article, rest = _without_article(entity, language)
-    features = entity.features
-    listed = builtin(entity.name, language, entity.semantic_type)
+    listed = _listed(entity.name, entity.semantic_type, language)
+    features = entity.features.over(listed.features) if listed else entity.features
     clues = Clues(rest, language)
     kind = _kind(listed.semantic_type if listed else entity.semantic_type, features, clues, language)
-    head = clues.noun if clues.head else ""
+    head = clues.leading if clues.head else ""
     if own_article:
         articles = _fuses(features, kind, language)
         agreements = _agreements(features, kind, clues, language, own_article)
@@ -59,6 +61,17 @@ def readings(entity: Entity, language: str) -> list[Reading]:
     return found
 
 
+def _listed(name: str, semantic_type: str | None, language: str) -> Entity | None:
+    """The built-in entry, even if it calls a lake a body of water, or an organization a company."""
+    if name.isupper() and not builtin(name, language, None):
+        name = name.title()  # a label in capitals, not an acronym
+    if exact := builtin(name, language, semantic_type):
+        return exact
+    other = builtin(name, language, None)
+    kinds = {kind_of(semantic_type), kind_of(other.semantic_type if other else None)}
+    return other if len(kinds) == 1 or kinds.issubset(BODIES) else None
+
+
 def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
     """The entity less an article that only came with it ("la France"), its own article, and the rest."""
     name = entity.name.replace("’", "'").strip()
@@ -68,7 +81,7 @@ def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
     shown = table(language, "grammar")["articles"].get(article.lower())
     if shown is None or kind_of(entity.semantic_type) == "person":
         return entity, "", name
-    listed = builtin(rest, language, entity.semantic_type)
+    listed = _listed(rest, entity.semantic_type, language)
     known = listed.features if listed else Features()
     if entity.features.article in (None, True) and (article.islower() or known.article is True):
         features = entity.features.over(Features(article=True, **shown)).over(known)
@@ -78,10 +91,10 @@ def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
 
 def _kind(semantic_type: str | None, features: Features, clues: Clues, language: str) -> str:
     kind = kind_of(semantic_type)
-    if kind != "unknown" or semantic_type:
+    if semantic_type:
         return kind
-    full_name = clues.given_name and len(clues.words) > 1 and not clues.head and not clues.tail
-    return "person" if features.animacy == "animate" or full_name else kind
+    full_name = clues.given_name and len(clues.words) > 1 and not clues.described and not clues.tail
+    return "person" if features.animacy == "animate" or full_name or clues.title else kind
 
 
 def _by_kind(language: str, section: str, kind: str) -> Options:
@@ -100,20 +113,22 @@ def _fuses(features: Features, kind: str, language: str) -> Options:
 def _takes_article(features: Features, kind: str, clues: Clues, language: str) -> Options:
     if features.article is not None:
         return (features.article is True,)
+    if kind == "person" and clues.title:
+        return FREQUENCIES["always"]
     usual = _by_kind(language, "takes_article", kind)
-    if len(usual) == 1 or kind == "work":
+    if len(usual) == 1:
         return usual
     words = table(language, "clues")
-    if clues.head:
-        doubtful = kind in ("unknown", "company") and clues.noun in words["also_in_town_names"]
+    if clues.head and not (clues.surname and len(clues.words) == 1 and kind in VAGUE):
+        doubtful = kind in (*VAGUE, "company") and clues.leading in words["also_in_town_names"]
         return FREQUENCIES["usually" if doubtful else "always"]
-    if clues.first in words["saints"] or (kind == "unknown" and clues.given_name):
-        return FREQUENCIES["usually" if usual[0] and kind in ("venue", "team") else "seldom"]
-    described = len(clues.words) > 1 and (clues.words[1].islower() or clues.modifier)
-    common = (
-        clues.acronym or clues.tail or clues.suffix or clues.land or described or clues.words[0].islower()
-    )
-    return FREQUENCIES["usually"] if common and kind != "company" else usual
+    if kind in VAGUE and (clues.given_name or clues.surname or clues.first in words["saints"]):
+        return FREQUENCIES["seldom"]
+    if kind not in DESCRIPTIVE:
+        return usual
+    if clues.described:
+        return FREQUENCIES["always"]
+    return FREQUENCIES["usually"] if clues.common else usual
 
 
 def _agreements(features: Features, kind: str, clues: Clues, language: str, article: str) -> list[Agreement]:
@@ -131,24 +146,28 @@ def _agreements(features: Features, kind: str, clues: Clues, language: str, arti
 
 def _likely_agreement(kind: str, clues: Clues, language: str) -> tuple[Agreement, bool]:
     """The gender and number, and whether a reliable rule gives them."""
-    grammar = table(language, "grammar")
-    by_ending = clues.land or clues.ending or CLASSES["masculine"]
+    words = table(language, "clues")
     if kind == "person":
-        by_name = clues.given_name or Agreement(clues.first.endswith("a"), False)
-        return by_name, bool(clues.given_name)
-    if kind in grammar["always_feminine"]:
+        known = clues.title or clues.given_name
+        return known or Agreement(clues.first.endswith("a"), False), bool(known)
+    if kind in table(language, "grammar")["always_feminine"]:
         return CLASSES["feminine"], True
     if clues.head and kind != "town":
         return clues.head, True
+    if clues.described and kind in DESCRIPTIVE:
+        return clues.described, True
+    if clues.land and kind in ("country", "division") and len(clues.words) == 1:
+        return clues.land, True
     if by_kind := classes(language, "kinds").get(kind):
         return clues.tail or by_kind, False
+    by_ending = clues.land or clues.ending or Agreement(kind in words["else_feminine"], False)
     if kind == "town":
         return by_ending._replace(plural=False), False
-    if clues.acronym:
-        return Agreement(clues.first[:1] in table(language, "clues")["feminine_initials"], False), False
-    if clues.land and kind in ("country", "division"):
-        return clues.land, True
-    return clues.tail or clues.modifier or clues.hyphenated_head or clues.suffix or by_ending, False
+    # Acronyms that are read as words, such as "Unicamp", keep their noun's initial too.
+    coined = kind == "institution" and not clues.ending and re.search("[bcdfgkptv]$", clues.first)
+    initial = Agreement(clues.first[:1] in words["feminine_initials"], False)
+    by_word = clues.noun or clues.tail or clues.parent or (initial if clues.acronym or coined else None)
+    return by_word or clues.modifier or clues.hyphenated_noun or clues.suffix or by_ending, False
 
 
 def _onsets(text: str, features: Features, language: str) -> Options:
