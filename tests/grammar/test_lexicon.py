@@ -54,7 +54,7 @@ CSV = f'{HEADER}\nde,/m/1,Quende,"{FEMININE}",Country\n'
         (
             "it",
             "locative_prep:PREP_IN,locative_article_handling:DEFINITE_ARTICLE",
-            {"prepositions": {"in": "nel"}},
+            {},
         ),
         ("ja", "", {}),
     ],

@@ -198,6 +198,8 @@ def test_an_error_has_its_line(line, cause):
         ("{% set s = 1 %}" + "{% set s = [s, s] %}" * 60 + "{{ s }}", "steps"),
         ("{% set s = 'a' * 99999 %}{{ s | replace('a', s) }}", "steps"),
         ("{% set s = 'a' * 99999 %}{{ s | join(s) }}", "steps"),
+        ("{% set s = 'a' * 99999 %}{{ s.strip(s) }}", "steps"),
+        ("{{ ('f' * 9999) | int(base=16) }}", "too large"),
         ("{{ 5 | round(-(10 ** 9)) }}", "decimals"),
         ("{{ '%999999999999d' % 1 }}", "does not format"),
         ("{{ '{:999999999999}'.format(1) }}", "can be called"),

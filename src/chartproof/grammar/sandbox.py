@@ -53,6 +53,15 @@ class Budget:
             for part in value.items() if isinstance(value, Mapping) else value:
                 self.weigh(part)
 
+    def weigh_call(self, value: object, arguments: object) -> None:
+        """The arguments may be gone through once for each part of the value, as by `select` or `strip`."""
+        before = self.steps
+        self.weigh(arguments)
+        parts = len(value) if isinstance(value, Collection) and not isinstance(value, Undefined) else 1
+        times = parts // CHARACTERS_A_STEP if isinstance(value, str) else parts
+        self.charge(FILTER_STEPS + (before - self.steps) * times)
+        self.weigh(value)
+
 
 def shown(value: object) -> object:
     """An entity shows as its name."""
@@ -89,7 +98,8 @@ class Sandbox(ImmutableSandboxedEnvironment):
             or (is_method and function.__name__ in _METHODS)
         ):
             raise InputError(message("call", known=", ".join(_METHODS)))
-        context[RUN].weigh((function.__self__, arguments) if is_method else None)
+        if is_method:
+            context[RUN].weigh_call(function.__self__, arguments)
         result = function(*arguments, **keywords)
         if isinstance(result, range):
             context[RUN].charge(len(result[: MAX_STEPS + 1]))
@@ -107,10 +117,13 @@ class Sandbox(ImmutableSandboxedEnvironment):
                     budget.charge((before - budget.steps) * max(times, 0) // 3)
         if operator == "**" and abs(left) > 1 and abs(right) > 4 * MAX_DIGITS and isinstance(right, int):
             raise InputError(message("huge_number", digits=MAX_DIGITS))
-        result = super().call_binop(context, operator, left, right)
-        if isinstance(result, int) and abs(result) >= 10**MAX_DIGITS:
-            raise InputError(message("huge_number", digits=MAX_DIGITS))
-        return result
+        return _bounded(super().call_binop(context, operator, left, right))
+
+
+def _bounded(result: object) -> object:
+    if isinstance(result, int) and abs(result) >= 10**MAX_DIGITS:
+        raise InputError(message("huge_number", digits=MAX_DIGITS))
+    return result
 
 
 class _Metering(NodeTransformer):
@@ -126,7 +139,7 @@ class _Metering(NodeTransformer):
                 size = sum(1 for _ in node.find_all(nodes.Node))
                 node.iter = _filtered("<loop>", node.iter, nodes.Const(size))
             case nodes.Stmt() if not isinstance(node, _STATEMENTS) or isinstance(node, nodes.For):
-                raise TemplateSyntaxError(message("statement", statement=type(node).__name__), node.lineno)
+                raise TemplateSyntaxError(message("statement"), node.lineno)
             case nodes.Filter() if node.name not in self.filters:
                 cause = message("unknown_filter", name=node.name, hint=hint(node.name, self.filters))
                 raise TemplateSyntaxError(cause, node.lineno)
@@ -172,14 +185,10 @@ def _charged(function: Callable[..., object], *, on_text: bool = False) -> Calla
     @pass_context
     def charged(context: Context, value: object, *arguments: object, **keywords: object) -> object:
         value = shown(value) if on_text else value
-        before = context[RUN].steps
-        context[RUN].weigh((arguments, keywords))
-        times = len(value) if isinstance(value, Collection) and not isinstance(value, Undefined) else 1
-        context[RUN].charge(FILTER_STEPS + (before - context[RUN].steps) * (1 if on_text else times))
-        context[RUN].weigh(value)
+        context[RUN].weigh_call(value, (arguments, keywords))
         passed = {"context": context, "eval_context": context.eval_ctx, "environment": context.environment}
         result = function(*([passed[wanted]] if wanted else []), value, *arguments, **keywords)
-        return list(result) if isinstance(result, Iterator) else result
+        return list(result) if isinstance(result, Iterator) else _bounded(result)
 
     return charged
 

@@ -63,5 +63,5 @@ def _prepositions(values: dict[str, str], language: str) -> dict[str, Any]:
             if relation:
                 prepositions[relation] = plain
     if values.get("locative_article_handling") == "DEFINITE_ARTICLE" and prepositions.get("in") == "in":
-        prepositions["in"] = clse["in_with_article"].get(language, "in")
+        del prepositions["in"]  # stated, it would mean the bare "in Italia" and not "nel Lazio"
     return {"prepositions": prepositions, "shapes": shapes}
