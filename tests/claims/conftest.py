@@ -92,6 +92,41 @@ TABLES = {
         1992, 101
         1993, 102""",
     ),
+    "profit": (
+        "Quarterly profit of the shipyard (in million euros)",
+        """Quarter, Profit
+        Q1 2021, 14
+        Q2 2021, -6
+        Q3 2021, -18
+        Q4 2021, 4
+        Q1 2022, 11
+        Q2 2022, 11
+        Q3 2022, 27
+        Q4 2022, 21""",
+    ),
+    "ports": (
+        "Containers handled per 1,000 inhabitants",
+        """Port, Country, Containers
+        Rotterdam, Netherlands, 830
+        Antwerp, Belgium, 640
+        Hamburg, Germany, 410
+        Bremen, Germany, 300""",
+    ),
+    "league": (
+        "League position of the club",
+        """Year, Position
+        2005, 14
+        2010, 6
+        2015, 2
+        2020, 9""",
+    ),
+    "phones": (
+        "Share of households with a landline (%)",
+        """Year, Chile, Ghana
+        2000, 45, 9
+        2005, 41, 7
+        2010, 30, 4""",
+    ),
     "ages": (
         "Smartphone owners in 2021, by age group",
         """Age group, Share of respondents

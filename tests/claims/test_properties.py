@@ -119,7 +119,7 @@ def test_every_draft_is_supported_from_its_text(chart, length):
     for draft in drafts:
         judgements = CodeCritic(chart).judge_all([span.text for span in split(draft)])
         assert {judgement.verdict for judgement in judgements} == {"supported"}, draft
-        assert len(judgements) > 1 or length == "alt"
+        assert len(judgements) > 1 or length == "alt", (chart.title, chart.estimated, chart.to_rows())
 
 
 @given(tables(timed=True), st.randoms(use_true_random=False), st.booleans())
@@ -213,7 +213,7 @@ VOCABULARY = sorted(
     {
         phrase
         for role, senses in words("lexicon").items()
-        if role != "inflected"
+        if isinstance(senses, dict)
         for group in senses.values()
         for phrase in group[:4]
     }

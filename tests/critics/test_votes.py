@@ -1,10 +1,10 @@
 import pytest
-from chartproof.claims.facts import facts
 from hypothesis import given
 from hypothesis import strategies as st
 
 from chartproof import ledger, loop
 from chartproof.chart import Chart
+from chartproof.claims.facts import facts
 from chartproof.critics.votes import VoteCritic
 from chartproof.errors import ModelError
 from chartproof.llm import Client

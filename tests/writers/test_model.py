@@ -1,8 +1,8 @@
 import pytest
-from chartproof.claims.facts import facts
 
 from chartproof import ledger, loop
 from chartproof.chart import Chart
+from chartproof.claims.facts import facts
 from chartproof.errors import ModelError
 from chartproof.llm import Client
 from chartproof.testing import FakeModel, cut_off

@@ -12,7 +12,16 @@ from chartproof.results import Cause, Judgement, Verdict
 MOST_CELLS = 100  # given as evidence
 MOST_REASONS = 4
 # The doubts that are about the wording. All others are about what the chart has.
-_NOT_UNDERSTOOD = ("unread", "unclear", "no_antecedent", "ambiguous_name", "backwards", "too_long", "foreign")
+_NOT_UNDERSTOOD = (
+    "unread",
+    "unclear",
+    "leaning",
+    "no_antecedent",
+    "ambiguous_name",
+    "backwards",
+    "too_long",
+    "foreign",
+)
 
 
 @dataclass

@@ -13,13 +13,15 @@ from chartproof.claims.kinds import Value
 from chartproof.claims.parse import Parse, Passage
 from chartproof.claims.parse.terms import Names, Word
 from chartproof.claims.resources import words
+from chartproof.claims.tokens import tokenize
 from chartproof.claims.verify import verify
 from chartproof.claims.verify.outcome import Mistake
-from chartproof.claims.wording import digits, ordinal
+from chartproof.claims.wording import digits, ordinal, scale_of
 
 Edit = tuple[int, int, str]  # start, end and what goes between
 
 MOST_EDITS = 12  # tried for one sentence
+_TAKES_AN = re.compile(r"[aeiou8]|1[18](?!\d)", re.IGNORECASE)
 
 
 def correction(sentence: str, parse: Parse, ruling: Ruling, passage: Passage, engine: Engine) -> str | None:
@@ -62,13 +64,18 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
     if not amount.span or amount.is_bound or (true < 0) != (amount.value < 0):
         return
     start, end = amount.span
-    number, step = abs(true) / amount.scale, amount.step / amount.scale
-    if amount.scale > 1 and not 0.1 <= number < 1e5:
-        return  # the scale is what is wrong
+    scale, word = amount.scale, ""
+    written = re.match(rf" (?:{'|'.join(words('say')['scales'])})\b", sentence[end:])
+    if written and not 1 <= abs(true) / scale < 1e4:  # the scale word is wrong too
+        (scale, word), end = scale_of(true), end + written.end()
+    elif scale > 1 and not 0.1 <= abs(true) / scale < 1e5:
+        return
+    number, step = abs(true) / scale, amount.step / amount.scale
     finest = number / (1e4 if spot and not estimated else 10)  # a cell is given whole, a result in brief
     while step > finest > 0 and not math.isclose(round(number / step) * step, number):
         step /= 10
     text = digits(number, step, grouped=not (sentence[start:end].isdecimal() and end - start > 3))
+    text = f"{text} {word}".strip()
     sign = re.search(r"[^\w\s(*_]*$", sentence[:start])
     if estimated and amount.hedge == "exactly" and sign:  # an estimate is worded as one
         yield sign.start(), end, words("say")["hedges"]["about"].format(sign[0] + text)
@@ -91,6 +98,8 @@ def _label(sentence: str, start: int, end: int, name: str) -> Edit:
         named = sentence[start:end]
         is_own = named in words("style")["with_article"] or name.startswith("the ")
         start = article.start() if is_own else start
+    if sentence[start:end].islower() and name.istitle() and not tokenize(name)[0].place:
+        name = name.lower()  # as the writer had it: "men", not "Men"
     opens = not any(character.isalpha() for character in sentence[:start])
     return start, end, name[0].upper() + name[1:] if opens and name.startswith("the ") else name
 
@@ -98,8 +107,8 @@ def _label(sentence: str, start: int, end: int, name: str) -> Edit:
 def _edited(sentence: str, edit: Edit) -> str:
     start, end, text = edit
     before = sentence[:start]
-    if (article := re.search(r"\b([Aa])n? $", before)) and text[0].isalpha():
-        before = f"{before[: article.start()]}{article[1]}{'n' if text[0].lower() in 'aeiou' else ''} "
+    if (article := re.search(r"\b([Aa])n? $", before)) and text[0].isalnum():
+        before = f"{before[: article.start()]}{article[1]}{'n' if _TAKES_AN.match(text) else ''} "
     return before + text + sentence[end:]
 
 

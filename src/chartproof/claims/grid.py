@@ -1,6 +1,7 @@
 """A chart turned so that claims need not care how its table was laid out."""
 
 import math
+from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
@@ -126,6 +127,20 @@ class Grid:
         """The points of a series that have a value and are no forecast."""
         points = self.line(Side.POINTS, series).members
         return tuple(point for point in points if not self.is_forecast(Spot(series, point)))
+
+    def shifted(self, point: int, years: float) -> int | None:
+        """The point that lies so many years after another."""
+        labels = self.labels[Side.POINTS]
+        wanted = _start(labels[point]) + years
+        margin = min(abs(years) / 6, 1 / 24)  # months differ in length, and so do years of days
+        found = bisect_left(labels, wanted - margin, key=_start)
+        near = range(found, bisect_left(labels, wanted + margin, key=_start))
+        return min(near, key=lambda at: abs(_start(labels[at]) - wanted), default=None)
+
+    def adjoin(self, point: int, following: int) -> bool:
+        """Whether no time lies between two points."""
+        one, other = (self.labels[Side.POINTS][at].period for at in (point, following))
+        return bool(one and other and other.start - one.end < (one.end - one.start) / 2)
 
     def is_forecast(self, spot: Spot) -> bool:
         return self.labels[Side.POINTS][spot.point].forecast or self.labels[Side.SERIES][spot.series].forecast

@@ -210,6 +210,8 @@ class Speaker:
         start, end = Spot(claim.series, claim.start), Spot(claim.series, claim.end)
         forecast = grid.is_forecast(end)
         old, new = say.pair(say.stated(start), say.stated(end), grid[start].unit)
+        if dated and not claim.rivals:  # a date stands between the two, so the first carries the unit
+            old, new = say.value(start), say.value(end, brief=True)
         slots = {"subject": self.subject(claim.series, forecast=forecast), "old": old, "new": new}
         by, between = claim.by and say.amount(claim.by, grid[end].unit), self._between(claim.start, claim.end)
         if claim.rivals and claim.rivals[0][0].series != claim.series:

@@ -9,7 +9,7 @@ from sentencex import get_sentence_boundaries
 from chartproof.claims.resources import words
 
 MARKER = re.compile(
-    r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<bullet>[-*+•–])|(?P<number>\d{1,2})[.)])(?:\s+|$)"
+    r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<bullet>[-*+•–])|(?P<number>\d{1,2})[.)]|>)(?:\s+|$)"
 )
 _LINE = re.compile(r"[^\r\n]+")
 _CLOSERS = re.compile(r"[*_`]+(?=\s|$)")

@@ -27,7 +27,11 @@ def whole(grid: Grid, part: Line) -> tuple[Spot, ...]:
         return (total,)
     parts = parts_of(grid, part.side, part.at)
     complete = len(parts) == len(grid.labels[part.side]) and not _mentions(grid.chart.title, "selections")
-    if complete and can_add(grid, part) and all(grid[spot].amount >= 0 for spot in parts):
+    if (
+        complete
+        and can_add(grid, grid.line(part.side, part.at))
+        and all(grid[spot].amount >= 0 for spot in parts)
+    ):
         return parts
     return ()
 

@@ -102,6 +102,7 @@ class Wording:
             and not re.search(r"\.( |$)", name.replace("U.S.", "US"))
             and not any(part.lower() in self._sentence_words and not part.isupper() for part in parts)
             and not (len(name) == 1 and name.islower())
+            and not (len(parts) > 1 and parts[0].endswith("ing") and parts[1].islower())  # "Buying food"
         )
 
     def when(self, point: int) -> str:
@@ -168,7 +169,7 @@ class Wording:
         return self.amount(self.rounded(abs(size), like, derived=True), unit)
 
     def amount(self, amount: Amount, unit: Unit, *, brief: bool = False) -> str:
-        """With `brief`, a unit that follows the number is left for a later number to carry."""
+        """With `brief`, a unit that follows the number is left for a neighbour to carry."""
         say = words("say")
         kind = amount.kind if amount.kind in ("percent", "points", "times") else unit.kind
         scale, word = scale_of(amount.value)

@@ -12,6 +12,7 @@ from chartproof.claims.sentences import MARKER
 from chartproof.claims.wording import capitalized
 from chartproof.results import Sentence
 
+_EMPHASIS = re.compile(r"(?<!\w)[*_]++(?=\S)|(?<=[^\s\d])[*_]++(?!\w)")
 _LINE_BREAK = re.compile(r"\r\n|\r|\n")
 
 
@@ -102,7 +103,7 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
     kept: list[Sentence] = []
     length = position = 0
     gap: str | None = None  # what will stand before the next sentence that stays
-    marker = ""  # of a list item whose first sentence was dropped
+    marker = ""  # of a list item, a quotation or an emphasis whose first sentence was dropped
     for before, after in zip(old, new, strict=True):
         own, position = text[position : before.start], before.end
         marker = "" if _LINE_BREAK.search(own) else marker
@@ -110,6 +111,13 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
         if after is None:
             found = MARKER.match(before.text)
             marker = marker or (found[0] if found else "")
+            opened, closed = _loose_emphasis(before.text[found.end() if found else 0 :])
+            if closed and marker.endswith(closed):
+                marker = marker.removesuffix(closed)
+            elif closed and kept:
+                pieces[-1], length = pieces[-1] + closed, length + len(closed)
+                kept[-1] = kept[-1].model_copy(update={"text": pieces[-1], "end": length})
+            marker += opened
             continue
         start, body = length + len(gap), marker + after.text
         pieces += [gap, body]
@@ -117,6 +125,18 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
         kept.append(after.model_copy(update={"text": body, "start": start, "end": length}))
     tail = text[position:]
     return "".join(pieces) + (gap.rstrip() if gap else "") + tail, kept
+
+
+def _loose_emphasis(sentence: str) -> tuple[str, str]:
+    """The marks that a sentence opens for later ones, and those that it closes for earlier ones."""
+    marks = list(_EMPHASIS.finditer(sentence))
+    if len(marks) % 2 == 0:
+        return "", ""
+    return (
+        ("", marks[-1][0])
+        if marks[-1].end() == len(sentence)
+        else (marks[0][0] * (marks[0].start() == 0), "")
+    )
 
 
 def _merged(first: str, second: str, *, opening: bool) -> str:

@@ -21,6 +21,10 @@ class Clause:
     terms: list[Term] = field(default_factory=list)
     following: "Clause | None" = None
     measures: bool = False  # it names what the chart measures
+    overtones: list[Word] = field(default_factory=list)  # kept apart, as each shares its word with a term
+
+    def overtone(self, role: str, *senses: str) -> Word | None:
+        return next((word for word in self.overtones if plays(word, role, *senses) and not word.echo), None)
 
     def words(self, *roles: str) -> list[Word]:
         return [term for term in self.terms if isinstance(term, Word) and term.role in roles]

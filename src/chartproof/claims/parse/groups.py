@@ -9,12 +9,21 @@ from chartproof.claims.resources import words
 Found = tuple[int, list[Term]] | None  # how many terms it takes, and what it makes of them
 
 LONGEST_GROUP = 8  # terms
-_YEARS = {"year": 1, "season": 1, "quarter": 1 / 4, "month": 1 / 12, "decade": 10}
+_YEARS = {
+    "year": 1,
+    "season": 1,
+    "quarter": 1 / 4,
+    "month": 1 / 12,
+    "week": 7 / 365,
+    "day": 1 / 365,
+    "decade": 10,
+}
 
 
 def group(terms: list[Term], at: int, linker: Linker, text: str) -> tuple[int, list[Term]] | None:
     near = _Near(terms[at : at + LONGEST_GROUP], linker, text)
-    for rule in (near.sized, near.relative, near.duration, near.part, near.quantified, near.majority):
+    rules = near.sized, near.streak, near.distance, near.relative, near.duration, near.part, near.quantified
+    for rule in (*rules, near.majority):
         if found := rule():
             found[1][0].preposition = terms[at].preposition
             return at + found[0], found[1]
@@ -80,31 +89,51 @@ class _Near:
             return 2, [second]
         return None
 
+    def streak(self) -> Found:
+        """So many steps the same way: "the third year in a row", "the third consecutive year"."""
+        first, rest = self._first, (self[1], self[2])
+        is_counted = (self._is_step(1) or self._is_step(2)) and any(plays(term, "streak") for term in rest)
+        if plays(first, "ordinal") and is_counted:
+            return 3, [Word(*self._span(3), "streak", size=first.size)]
+        return None
+
+    def distance(self) -> Found:
+        """A time by how far it is from another: "the previous year", "two months later"."""
+        first, count = self._first, self._count(0)
+        at = int(bool(count) or plays(first, "previous") or plays(first, "follow"))
+        unit, after = self[at], self[at + 1]
+        if not plays(unit, "grain", *_YEARS) or bool(count) < self._is_plural(unit):
+            return None
+        if at and not count:
+            end, is_back = 2, plays(first, "previous")
+        elif plays(after, "previous") or (
+            plays(after, "then", "later") and (count or first.determiner == "a")
+        ):
+            end, is_back = at + 2, plays(after, "previous")
+        elif first.preposition == "after" and not (count or isinstance(after, Names)):  # "the following year"
+            first.preposition, end, is_back = "", 1, False
+        else:
+            return None
+        years = _YEARS[unit.sense] * (count.value if count else 1)
+        return end, [Word(*self._span(end), "previous" if is_back else "next", years=years)]
+
     def relative(self) -> Found:
-        """A time by its place: "the previous year", "a year later", "the first year"."""
+        """A time by its place: "the first year", "for the first time", "first reached"."""
         first, second = self._first, self[1]
-        is_first = plays(first, "ordinal") and first.size == 1
-        if self._is_step(1):
-            if plays(first, "previous") or plays(first, "follow"):
-                return 2, [Word(*self._span(2), "next" if first.role == "follow" else "previous")]
-            if is_first:
+        if plays(first, "ordinal") and first.size == 1:
+            if self._is_step(1):
                 return 2, [Word(*self._span(2), "edge", "first")]
-        if is_first and plays(second, "period"):
-            return 2, [Word(*self._span(2), "first_time")]
+            if plays(second, "period"):
+                return 2, [Word(*self._span(2), "first_time")]
+            if any(plays(second, role) for role in ("reach", "cross", "move", "compare")):
+                return 1, [Word(*self._span(1), "first_time")]
         end = self._first_word()
         if self._opens_with("recent") and first.determiner and self._is_step(end):
             return end + 1, [Word(*self._span(end + 1), "edge", "last")]
         if plays(first, "grain") and self._is_plural(first) and first.determiner in ("the", "this"):
             period = Word(*self._span(1), "period", "whole", determiner=first.determiner)
             return 1, [period, first] if self._grid.timed else [first]  # "over the years"
-        if not self._is_step(0):
-            return None
-        if plays(second, "previous") or (first.determiner == "a" and plays(second, "then")):
-            return 2, [Word(*self._span(2), "next" if second.role == "then" else "previous")]
-        if first.preposition == "after" and not isinstance(second, Names):  # "the following year"
-            first.preposition = ""
-            return 1, [Word(*self._span(1), "next")]
-        if first.determiner == "a" and not first.preposition:  # "2 points a year"
+        if self._is_step(0) and first.determiner == "a" and not first.preposition:  # "2 points a year"
             return 1, [Group(*self._span(1), Side.POINTS)]
         return None
 
@@ -124,7 +153,7 @@ class _Near:
         if any(abs(years - length - extra) < 0.01 for extra in (0, _YEARS.get(times.grain, 1))):
             is_whole = recent or first.determiner or plays(self[end], "period") or self._opens_period()
             return (end, [Word(*self._span(end), "period", "whole")]) if is_whole else None
-        start = times.before(grid.last_fact, years) if recent else None
+        start = grid.shifted(grid.last_fact, -years) if recent else None
         return None if start is None else (end, [Stretch(*self._span(end), start, grid.last_fact)])
 
     def _opens_period(self) -> bool:

@@ -1,8 +1,8 @@
 """Ways in which a sentence with the right numbers is still not what the chart says."""
 
-from itertools import takewhile
+from itertools import pairwise, takewhile
 
-from chartproof.claims.grid import Side
+from chartproof.claims.grid import Grid, Side
 from chartproof.claims.kinds import Claim, Topic
 from chartproof.claims.parse.clauses import Clause
 from chartproof.claims.parse.link import Linker
@@ -10,25 +10,67 @@ from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.terms import Names, Quantity, Term, UnreadError, Word, plays
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import stem
+from chartproof.claims.totals import ROUNDING, parts_of
+
+NEARLY_A_DECADE = 8  # years
+LONGEST_NOUN = 6  # words
 
 
 def strangers(clause: Clause, linker: Linker) -> list[Word]:
     """Words that the chart does not have, and words of time that do not fit it: "monthly", said of years."""
     fitting = {linker.times.grain, *linker.topic.stems}
-    loose = {"year", "decade", "day"} if linker.grid.timed else {"year"}  # "over the years", "the date"
+    grid = linker.grid
+    loose = {"year", "day"} if grid.timed else {"year"}  # "over the years", "the date"
+    if grid.timed and linker.times.years(0, grid.last_fact) >= NEARLY_A_DECADE:
+        loose.add("decade")
     misfits = [
         word
         for word in clause.words("grain", "periodic")
-        if not (word.echo or word.sense in fitting or (word.role == "grain" and word.sense in loose))
+        if not (word.echo or word.sense in fitting)
+        if word.role == "periodic" or word.sense not in loose or word.determiner == "a"  # "$980 a year"
     ]
     return [*clause.words("unknown"), *misfits]
 
 
+def check_leanings(clause: Clause, linker: Linker) -> None:
+    """Some words take more for granted than a chart may grant: a past, or that more is better."""
+    for word in clause.overtones:
+        is_about_title = word.echo and (word.sense != "rank" or clause.words("chart"))
+        if word.role == "leaning" and word.sense in linker.topic.misleading and not is_about_title:
+            raise UnreadError("leaning", word)
+    if not linker.grid.timed and clause.overtone("history"):
+        raise UnreadError("no_time")
+    # Only a move is checked against the time before.
+    if not clause.words("move") and (again := clause.overtone("history", "still", "again")):
+        raise UnreadError("unread", again)
+    pace = clause.overtone("pace")
+    if pace and any(move.start > pace.start and move.sense != "any" for move in clause.words("move")):
+        raise UnreadError("other_measure", pace)
+
+
+def check_base(clause: Clause, grid: Grid) -> None:
+    """A slice of a pie is not the whole that a percentage is taken of: "24% of Samsung's phones"."""
+    for before, names in pairwise(clause.terms):
+        is_share = isinstance(before, Quantity) and before.amount.kind == "percent"
+        if is_share and isinstance(names, Names) and names.preposition == "of":
+            parts = [grid[spot] for spot in parts_of(grid, names.side, 0)]
+            in_percent = all(part.unit.kind == "percent" for part in parts)
+            if (
+                in_percent
+                and len(parts) > 2
+                and abs(sum(part.amount for part in parts) / 100 - 1) <= ROUNDING
+            ):
+                raise UnreadError("other_base", names)
+
+
 def check_flow(clause: Clause, linker: Linker) -> None:
     """Exports "from Germany" are not exports by destination."""
-    wrong = {"to": "from", "from": "to"}.get(linker.topic.flow)
     for names in clause.names:
-        if names.preposition == wrong and names.side is linker.grid.category_side and clause.measures:
+        if (
+            names.preposition == linker.topic.wrong_way
+            and names.side is linker.grid.category_side
+            and clause.measures
+        ):
             raise UnreadError("other_measure", names)
 
 
@@ -58,7 +100,12 @@ def other_measure(topical: list[Word], terms: list[Term], claims: list[Claim], l
     ]
     if not common or "title" in said or (_only_topic(claims) and topic.title <= said):
         return []
-    if topic.qualifiers and said.isdisjoint({*topic.qualifiers, *map(stem, words("style")["rate_words"])}):
+    kinds = {term.amount.kind for term in terms if isinstance(term, Quantity)}
+    qualified = {*topic.qualifiers, *map(stem, words("style")["rate_words"])}
+    if topic.qualifiers and said.isdisjoint(qualified) and "named" not in kinds:
+        return common
+    is_share = "percent" in kinds or any(plays(term, "share") for term in terms)
+    if not is_share and all(word.sense in topic.bases for word in common):
         return common
     # "The revenue" is the one that is drawn. "Nike's revenue in Europe" is more than one part of it.
     names_whole = len(said & topic.title) > 2 or not said.isdisjoint(topic.names)
@@ -69,15 +116,31 @@ def other_measure(topical: list[Word], terms: list[Term], claims: list[Claim], l
     return common if topic.measure and said.isdisjoint(topic.measure | topic.kinds) and not has_series else []
 
 
-def miscounted(linked: list[Term], linker: Linker) -> list[Word]:
-    """A noun of the title after a number, where the chart counts something else: "900 museums"."""
+def misdirected(linked: list[Term], linker: Linker) -> list[Word]:
+    """Under "Exports of Chile", there are none "to Chile"."""
+    topic = linker.topic
+    return [
+        name
+        for way, name in pairwise(linked)
+        if plays(way, "preposition", topic.wrong_way or "") and plays(name, "topic", *topic.names or [""])
+        if not topic.flow
+    ]
+
+
+def miscounted(text: str, linked: list[Term], linker: Linker) -> list[Term]:
+    """A noun after a number, where the chart counts something else, or nothing: "900 museums"."""
+    is_count = any(unit.kind not in ("currency", "percent") for unit in linker.grid.units)
     for at, term in enumerate(linked):
-        if isinstance(term, Quantity) and term.amount.kind == "bare":
-            nouns = [
-                t for t in takewhile(lambda t: plays(t, "topic"), linked[at + 1 :]) if isinstance(t, Word)
-            ]
-            if nouns and linker.grid.lone and linker.topic.measure.isdisjoint(noun.sense for noun in nouns):
-                return nouns
+        if not (isinstance(term, Quantity) and term.amount.kind == "bare"):
+            continue
+        rest = linked[at + 1 : at + 1 + LONGEST_NOUN]
+        nouns = [t for t in takewhile(lambda t: plays(t, "topic"), rest) if isinstance(t, Word)]
+        if nouns and linker.grid.lone and linker.topic.measure.isdisjoint(noun.sense for noun in nouns):
+            return [*nouns]
+        if not is_count and term.amount.value > 1 and rest and rest[0].start == term.end + 1:
+            is_plural = any(text[noun.end - 1] == "s" for noun in nouns)
+            if isinstance(rest[0], Names) or (is_plural and linker.grid.units[0].kind == "percent"):
+                return rest[: len(nouns) or 1]
     return []
 
 

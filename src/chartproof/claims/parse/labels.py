@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse import lexicon
 from chartproof.claims.parse.times import period_of
-from chartproof.claims.parse.topic import TopicWords
+from chartproof.claims.parse.topic import SAMPLE, TopicWords, synonyms
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import Phrases, Token, tokenize
 
@@ -25,6 +25,11 @@ class Labels:
         self._quoted: dict[str, set[Member]] = defaultdict(set)
         self._acronyms: dict[str, set[Member]] = defaultdict(set)
         self._spellings: dict[str, str] = {}
+        # A further text column names its row only if it is no grouping: Japan does not stand for Tokyo.
+        columns = enumerate(zip(*(row.details for row in grid.chart.rows), strict=True))
+        self._naming = [
+            at for at, texts in columns if len(set(texts)) == len(texts) and not _are_places(texts)
+        ]
         for side in Side:
             for member, label in enumerate(grid.labels[side]):
                 # A lone series names the topic, and a plain time is found by what it means.
@@ -43,7 +48,13 @@ class Labels:
         self._spellings |= {t.key: t.stem for t in tokens if len(t.key) >= SHORTEST_MISSPELLING}
         bare = _content(_BRACKETS.sub(" ", label.name)) if "(" in label.name else tokens
         asides = [text for text in _BRACKETS.findall(label.name) if text.isupper()]
-        for form in (*self._shortened(bare), *map(_content, (*asides, *label.details))):
+        for detail in filter(None, map(_content, label.details)):
+            self._whole.add(_stems(tokens + detail), set()).add(member)  # "Tokyo, Japan"
+        aliases = [label.details[at] for at in self._naming if label.details]
+        if member[0] is Side.SERIES and len(tokens) == 1:
+            for synonym in synonyms(tokens[0].stem):
+                self._short.add([synonym], set()).add(member)
+        for form in (*self._shortened(bare), *map(_content, (*asides, *aliases))):
             if any(self._is_distinctive(token) for token in form):
                 self._short.add(_stems(form), set()).add(member)
         capitals = [token.text[0] for token in bare if token.text[0].isupper()]
@@ -115,6 +126,12 @@ class Labels:
             if known[0] == key[0] and known[-1] == key[-1] and OSA.distance(known, key, score_cutoff=1) <= 1
         ]
         return token._replace(key=near[0], stem=self._spellings[near[0]]) if len(near) == 1 else token
+
+
+def _are_places(texts: Sequence[str]) -> bool:
+    return any(
+        token.place and not token.text.isupper() for text in texts[:SAMPLE] for token in tokenize(text)
+    )
 
 
 def _only(members: set[Member] | None) -> Member | None:

@@ -22,7 +22,7 @@ def senses(key: str) -> Senses:
 
 
 def roles(key: str) -> set[str]:
-    return {role for role, _ in senses(key)}
+    return {role for role, _ in senses(key)}.difference(words("lexicon")["overtones"])
 
 
 def is_function_word(key: str) -> bool:
@@ -34,6 +34,7 @@ def is_function_word(key: str) -> bool:
 def _table() -> Phrases[Senses]:
     lexicon = dict(words("lexicon"))
     inflecting = lexicon.pop("inflected")
+    overtones = {role: lexicon.pop(role) for role in lexicon.pop("overtones")}
     table: Phrases[Senses] = Phrases()
     for role, group in lexicon.items():
         for sense, phrases in group.items():
@@ -46,6 +47,10 @@ def _table() -> Phrases[Senses]:
                 table.add((form, *keys[1:]), meaning)
             for form in _forms(keys[-1]):
                 table.add((*keys[:-1], form), meaning)
+    for role, group in overtones.items():
+        for sense, phrases in group.items():
+            for keys in map(keys_of, phrases):  # forms share their word's list of senses, so it is copied
+                table.entries[keys] = [*table.add(keys, []), (role, sense)]
     return table
 
 

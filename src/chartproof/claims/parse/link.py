@@ -108,13 +108,16 @@ class Linker:
         end, senses = found
         if _NEXT_SENTENCE.match(tokens.text, token.start):  # the splitter took "29 Mar." for an abbreviation
             return end, [Word(token.start, token.end, "link", "but")]
-        roles = {role for role, _ in senses}
+        roles = {role for role, _ in senses}.difference(words("lexicon")["overtones"])
+        if roles == {"unread"} and token in self.topic:
+            return at + 1, [self._topic_word(token)]
         echo = token.key in self.topic.keys and self.topic.run(tokens, at) >= end
         is_noun = len(token.key) > 3 and roles <= {"filler", "show", "chart"}
         is_idle = echo and roles <= _IDLE_ALONE and _may_idle(token)
+        found_words = [Word(*tokens.span(at, end), role, sense, echo) for role, sense in senses]
         if end == at + 1 and (is_idle or (is_noun and token.stem in self.topic.kinds)):
-            return end, [self._topic_word(token)]
-        return end, [Word(*tokens.span(at, end), role, sense, echo) for role, sense in senses]
+            return end, [self._topic_word(token), *(word for word in found_words if word.role not in roles)]
+        return end, [*found_words]
 
     def _topic_word(self, token: Token) -> Word:
         is_kind = token.stem in self.topic.kinds and token.is_word and not token.place
@@ -133,7 +136,10 @@ class Linker:
         amount = self._amount(tokens, at)
         numbers = sum(token.is_number for token in run)
         # "The ten largest cities" and "25-34 years" repeat the title. "1,000 people" may be a value.
-        counts = amount and len(run) > 1 and ("top" in lexicon.roles(run[1].key) or numbers > 1)
+        is_compound = len(run) > 2 and tokens.text[run[0].end] == "-"  # "four-day week"
+        counts = (
+            amount and len(run) > 1 and ("top" in lexicon.roles(run[1].key) or numbers > 1 or is_compound)
+        )
         if len(run) < 2 or not (any(map(_is_content, run)) or numbers > 1) or (amount and not counts):
             return None
         terms: list[Term] = []

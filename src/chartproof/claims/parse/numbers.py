@@ -10,7 +10,7 @@ from text_to_num import text2num
 from chartproof.chart import Unit
 from chartproof.chart.currencies import parse_currency
 from chartproof.claims.amounts import Amount
-from chartproof.claims.grid import Grid
+from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse.terms import Quantity, Term, Word
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import Phrases, Tokens, keys_of, stem, tokenize
@@ -36,6 +36,8 @@ class Numbers:
     def __init__(self, grid: Grid) -> None:
         self._in_percent = any(unit.kind in ("percent", "points") for unit in grid.units)
         self._has_money = any(unit.kind == "currency" for unit in grid.units)
+        period = grid.labels[Side.POINTS][0].period
+        self._grain = period.grain if period else "none"  # on a chart of quarters, two of them are a time
         self._units: Phrases[Unit] = Phrases()
         for unit in grid.units:
             if unit.kind in ("other", "currency") and (stems := [t.stem for t in tokenize(unit.name)]):
@@ -76,7 +78,8 @@ class Numbers:
         if not part:
             return None
         denominator = numbers["fractions"].get(tokens.key(part.end).removesuffix("s"), 0)
-        if 0 < part.value < denominator and not tokens[at].is_number:
+        is_time = tokens.key(part.end).startswith(self._grain) and tokens.key(part.end + 1) != "of"
+        if 0 < part.value < denominator and not (tokens[at].is_number or is_time):
             return part.end + 1, _fraction(part.value, denominator)
         after = _skip("ratio", tokens, part.end) if self._in_percent else None
         whole = _number(tokens, after) if after else None

@@ -14,6 +14,7 @@ from chartproof.claims.parse.terms import Date, Names, Quantity, Stretch, Term, 
 # A preposition reaches past these: "to a record high of 26%".
 _CARRIERS = {
     "top",
+    "quantifier",
     "future",
     "grain",
     "aggregate",
@@ -59,7 +60,9 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
         before, after = term_at(terms, at - 1), term_at(terms, at + 1)
         if isinstance(before, Quantity) and plays(term, "topic") and before.amount.kind == "bare":
             before.amounts = [replace(before.amount, scaled=True)]  # "900 visitors" is not 900 thousand
-        if plays(term, "preposition"):
+        if plays(term, "preposition", "before") and plays(before, "grain") and not _is_time(after):
+            result.append(Word(term.start, term.end, "previous"))  # "the year before"
+        elif plays(term, "preposition"):
             preposition = preposition if preposition and term.sense in ("of", "at", "in") else term.sense
         elif plays(term, "possessive"):
             determiner = "its"

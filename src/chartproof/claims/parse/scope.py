@@ -121,6 +121,14 @@ class Scope:
         self.after = replace(self.after, stretch=(first, last))
         return first, last
 
+    def stepped(self, point: int, step: Word) -> int:
+        """Where "a year earlier" or "the next" leads from a point."""
+        sign = 1 if step.role == "next" else -1
+        found = self.grid.shifted(point, sign * step.years) if step.years else point + sign
+        if found is None or found not in self.grid.items(Side.POINTS):
+            raise UnreadError("absent", step)
+        return found
+
     def pool(self, side: Side) -> tuple[int, ...]:
         """The labels that are in question. Forecasts are, where they are named or the future is meant."""
         items = self.grid.items(side)
@@ -170,6 +178,8 @@ class Scope:
         after = self.terms[self.terms.index(only) + 1 :] if only else []
         if not only or not after:
             return False
+        if not names.preposition and any(q.start < only.start for q in self.clause.quantities):
+            return False  # "90% only use YouTube" is about those people, not the other labels
         if only.determiner == "the":
             limits = names.side is (Side.POINTS if plays(after[0], "grain") else self.grid.item_side)
         else:
@@ -217,10 +227,7 @@ class Scope:
         if self.is_time(side) and (step := self.word("previous") or self.word("next")):
             if len(members) != 1:
                 raise UnreadError("no_antecedent", step)
-            point = members[0] + (1 if step.role == "next" else -1)
-            if point not in self.grid.items(side):
-                raise UnreadError("absent", step)
-            return (point,)
+            return (self.stepped(members[0], step),)
         if self.is_time(side) and (edge := self.word("edge")):
             return self.pool(side)[:1] if edge.sense == "first" else self.pool(side)[-1:]
         if side in self.before.fresh or any(self.peek(role) for role in ("pronoun", "then", "follow")):
@@ -254,6 +261,9 @@ class Scope:
             raise UnreadError("no_antecedent", pronoun)
         if self.grid.lone and not self.grid.timed:
             raise UnreadError("unclear")
+        if self.clause.measures and len(totals := self.grid.having(side, "total")) == 1:
+            self.unsure = True  # "Emissions fell by 14%" is presumably about all of them
+            return Selection(tuple(totals))
         self.unsure = self.unsure or self.clause.has_bracketed_value
         return Selection(self.pool(side), default if self.is_time(side) else "unsaid")
 

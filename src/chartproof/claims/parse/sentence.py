@@ -7,10 +7,12 @@ from chartproof.claims.kinds import Claim
 from chartproof.claims.parse import guards, readers
 from chartproof.claims.parse.clauses import Clause, clauses
 from chartproof.claims.parse.context import Context
+from chartproof.claims.parse.growth import as_growth
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.phrases import phrases
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.terms import Term, UnreadError, Word, plays
+from chartproof.claims.resources import words
 
 # After one of these doubts, the next clause may be about anything.
 _TAINTING = ("absent", "unread", "unclear", "cause", "no_antecedent", "ambiguous_name")
@@ -44,6 +46,8 @@ class Parse:
 
 def read_sentence(text: str, linked: list[Term], linker: Linker, context: Context) -> Parse:
     topical = [term for term in linked if plays(term, "topic") or plays(term, "kind")]
+    overtones = [t for t in linked if isinstance(t, Word) and t.role in words("lexicon")["overtones"]]
+    linked = [term for term in linked if term not in overtones]
     parse = Parse(terms=phrases(linked, linker, text), context=context)
     found = clauses(parse.terms) or [Clause("start")]
     if _is_caption(linked, topical, linker):
@@ -52,10 +56,12 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
     for at, clause in enumerate(found):
         own = [word for word in topical if starts[at] <= word.start < starts[at + 1]]
         clause.measures = any(word.role == "topic" and word.sense in linker.topic.measure for word in own)
+        clause.overtones = [word for word in overtones if starts[at] <= word.start < starts[at + 1]]
+        if any(word.role == "topic" for word in own) and as_growth(clause, own, linker.topic):
+            topical += [Word(clause.start, clause.start, "topic", stem) for stem in linker.topic.qualifiers]
         _read_clause(text, clause, linker, parse, has_topic=bool(own))
-    wrong = guards.miscounted(linked, linker) or guards.other_measure(
-        topical, parse.terms, parse.claims, linker
-    )
+    wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
+    wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
     if wrong and not parse.doubts:
         parse.claims = []
         parse.doubt("other_measure", text, wrong)
@@ -100,7 +106,9 @@ def _claims(scope: Scope, linker: Linker, *, has_topic: bool) -> list[Claim]:
     pronoun = scope.peek("pronoun", "it", "its")
     if scope.before.lost and pronoun and not (has_topic or scope.labels(scope.grid.category_side)):
         raise UnreadError("no_antecedent", pronoun)
+    guards.check_leanings(scope.clause, linker)
     claims = readers.read(scope)
+    guards.check_base(scope.clause, linker.grid)
     guards.check_flow(scope.clause, linker)
     guards.check_tense(scope, claims)
     return claims

@@ -24,6 +24,7 @@ class Word(Term):
     sense: str = ""
     echo: bool = False  # the title has this word too, so it may only be naming the topic
     size: int = 0  # "the top three"; for an ordinal, its place
+    years: float = 0  # how far "a year earlier" or "two months later" reaches
 
 
 @dataclass

@@ -105,11 +105,6 @@ class Times:
     def years(self, first: int, last: int) -> float:
         return self._starts[last] - self._starts[first]
 
-    def before(self, point: int, years: float) -> int | None:
-        """The point that lies so many years before another."""
-        found = bisect_left(self._starts, self._starts[point] - years - _EPSILON)
-        return found if abs(self.years(found, point) - years) < 1 / 400 else None
-
 
 def _dates_in(text: str) -> Iterator[Period]:
     tokens, at = Tokens(text, tokenize(text)), 0
@@ -149,7 +144,11 @@ def _windows(tokens: Tokens, at: int) -> Iterator[int]:
     is_word = first.key in words("numbers")["wordlike_dates"] and first.text.islower()
     stands_alone = not is_word and (first.is_word or len(first.text) == 4)
     for stop in range(end, at if stands_alone else at + 1, -1):
-        if tokens.key(stop) != "%" and not _ENDS_IN_AMOUNT.search(tokens.written(at, stop)):
+        if (
+            tokens.key(stop) != "%"
+            and tokens.key(stop - 1) != "."
+            and not _ENDS_IN_AMOUNT.search(tokens.written(at, stop))
+        ):
             yield stop
 
 

@@ -2,7 +2,8 @@
 
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import groupby
 
 from chartproof.claims.grid import Grid, Side
@@ -14,6 +15,7 @@ from chartproof.claims.wording import scale_of
 LONGEST_TITLE = 200  # tokens
 SAMPLE = 20  # labels or units that are looked at, of however many
 _DOERS = re.compile(r"(\w{3,})[eo]rs")
+_PER_SO_MANY = re.compile(r"\bper (?:\d|thousand|million)")
 _BY = re.compile(r"\b(?:by|based on)\b([^,(]*)", re.IGNORECASE)
 
 
@@ -52,6 +54,24 @@ class TopicWords:
         self.part = own if is_part else set()
         flows = words("synonyms")["flows"]
         self.flow = next((way for way in flows if self.stems & set(map(stem, flows[way]))), "")
+        # Unless the title says otherwise, the labels are those who export or import.
+        own_way = next(
+            (way for way, cue in words("synonyms")["trade"].items() if stem(cue) in self.stems), None
+        )
+        self.wrong_way = {"to": "from", "from": "to"}.get(
+            self.flow, None if own_way in self.keys else own_way
+        )
+        # On a chart of profit, "a loss" is no fall. On one of debt, "outperformed" is not "had more".
+        self.misleading = {
+            sense for sense, cues in style["misleading"].items() if named & set(map(stem, cues))
+        }
+        self.bases = _with_synonyms(_bases(title)) - self.names
+        if _PER_SO_MANY.search(chart.title):
+            self.qualifiers.add("per")
+            self.stems.add("rate")
+            self.measure.add("rate")
+        if self.stems & set(map(stem, style["narrow_groups"])) and "people" not in self.keys:
+            self.stems -= _with_synonyms([stem("people")])
 
     def __contains__(self, token: Token) -> bool:
         is_doing = token.key.endswith(("ed", "er", "ers")) and token.key not in self.keys
@@ -134,6 +154,20 @@ def _head(title: list[Token]) -> list[Token]:
     return head
 
 
+def _bases(title: list[Token]) -> Iterator[str]:
+    """What a share or a rate is taken of: "population" in "share of population using the internet"."""
+    for at, (first, second, third) in enumerate(zip(title, title[1:], title[2:], strict=False)):
+        if "share" in lexicon.roles(first.key) and second.key == "of":
+            noun = at + 2 + (third.key == "the")
+            if any(
+                token.key.endswith("ing") or token.key in ("who", "with")
+                for token in title[noun + 1 : noun + 2]
+            ):
+                yield title[noun].stem
+        elif first.key == "per" and second.is_number:
+            yield third.stem
+
+
 def _closing(title: list[Token]) -> set[str]:
     """The words that end a noun phrase: "growth" in "GDP growth rate", but not in "growth stocks"."""
     carriers, following = words("style")["carriers"], [*(token.key for token in title[1:]), "."]
@@ -142,8 +176,16 @@ def _closing(title: list[Token]) -> set[str]:
 
 
 def _with_synonyms(stems: Iterable[str]) -> set[str]:
-    found, synonyms = set(stems), words("synonyms")
-    for group in synonyms["groups"]:
-        if not found.isdisjoint(map(stem, group)):
-            found |= set(map(stem, group))
-    return found | {stem(word) for word, cues in synonyms["implied"].items() if found & set(map(stem, cues))}
+    found = {synonym for own in stems for synonym in synonyms(own)}
+    implied = words("synonyms")["implied"]
+    return found | {stem(word) for word, cues in implied.items() if found & set(map(stem, cues))}
+
+
+def synonyms(own: str) -> frozenset[str]:
+    return _groups().get(own, frozenset({own}))
+
+
+@cache
+def _groups() -> dict[str, frozenset[str]]:
+    groups = [frozenset(map(stem, group)) for group in words("synonyms")["groups"]]
+    return {member: group for group in groups for member in group}

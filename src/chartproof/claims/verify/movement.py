@@ -10,7 +10,7 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid, Line, Side, Spot
 from chartproof.claims.kinds import Change, Comparison, Crossing, Degree, Trend
 from chartproof.claims.totals import can_add
-from chartproof.claims.verify.outcome import Mistake, Outcome, reason, settle, unsettled
+from chartproof.claims.verify.outcome import Mistake, Outcome, loosely, reason, settle, unsettled
 from chartproof.claims.verify.values import ends
 from chartproof.claims.wording import Wording, digits, listed
 
@@ -21,6 +21,7 @@ SIMILAR = (0.05, 0.15)  # "similar", and the spread of a line that is "stable"
 UNEVEN = (0.05, 0.25)  # the spread of values that "vary"
 WIGGLE = 0.02  # a step smaller than this is no turn
 BACKSLIDE = (0.15, 0.3)  # "steadily": steps the other way, as a share of the steps forward
+WANDERING = 0.6  # with more steps the other way than this, a line is not said to rise or fall at all
 
 _SIGN = {"up": 1, "down": -1}
 
@@ -49,7 +50,7 @@ def comparison(claim: Comparison, grid: Grid) -> Outcome:
                 None if apart and abs(left - right) <= grid.slack(spots[0]) else not apart, explain, spots
             )
         case "similar":
-            return Outcome(_within(_share(left, right), SIMILAR), explain, spots)
+            return loosely(_within(_share(left, right), SIMILAR), explain, spots)
         case "apart":
             is_ratio = claim.by is not None and claim.by.kind == "times"
             old, new = (right, left) if is_ratio else sorted((left, right))
@@ -133,15 +134,16 @@ def trend(claim: Trend, grid: Grid) -> Outcome:
             holds = _moves(
                 amounts, [_SIGN[direction] * step for step in steps], _SIGN[direction], claim.steady
             )
-    return Outcome(holds, explain, spots)
+    return loosely(holds, explain, spots)
 
 
 def _moves(amounts: list[float], forward: list[float], sign: int, steady: bool) -> bool | None:
     """A line rises when it ends higher and its best straight fit rises too."""
     ends_ahead = sign * (amounts[-1] - amounts[0]) > 0
-    if steady and ends_ahead:
+    if ends_ahead:
         back = -sum(step for step in forward if step < 0) / sum(step for step in forward if step > 0)
-        return _within(back, BACKSLIDE)
+        if steady or back > WANDERING:
+            return _within(back, BACKSLIDE) if steady else None
     slopes = sign * statistics.linear_regression(range(len(amounts)), amounts).slope > 0
     return ends_ahead if ends_ahead == slopes or steady else None
 
@@ -210,7 +212,7 @@ def _sized(
     if degree:
         holds = _beyond(_share(old, new), LARGE) if degree == "large" else _within(_share(old, new), SMALL)
         if not holds:
-            return Outcome(holds, explain, spots)
+            return loosely(holds, explain, spots)
     if by is None:
         return Outcome(True, explain, spots)
     if by.kind not in ("percent", "times"):
@@ -250,7 +252,7 @@ def _beyond(share: float, limits: tuple[float, float]) -> bool | None:
 
 def _went(say: Wording, start: Spot, end: Spot) -> str:
     subject = reason("the_value") if say.grid.lone else say.name(Side.SERIES, start.series)
-    old, new = say.value(start, brief=True), say.value(end)
+    old, new = say.value(start), say.value(end, brief=True)
     return reason(
         "went", subject=subject, a=old, first=say.when(start.point), b=new, last=say.when(end.point)
     )

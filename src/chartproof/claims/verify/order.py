@@ -2,8 +2,9 @@
 
 from chartproof.claims.grid import Grid, Line, Side
 from chartproof.claims.kinds import Extreme, Rank
+from chartproof.claims.nouns import kind_of
 from chartproof.claims.verify.outcome import Outcome, reason, unsettled
-from chartproof.claims.wording import Wording, ordinal
+from chartproof.claims.wording import Wording, listed, ordinal
 
 NAMED_IN_A_TIE = 4
 
@@ -31,7 +32,7 @@ def rank(claim: Rank, grid: Grid) -> Outcome:
     first = 0 if claim.within else claim.place - 1
     last = min(claim.place, len(order)) if claim.within else first + len(named)
     if last > len(order):
-        return Outcome(False, lambda _: reason("size", count=len(order)))
+        return Outcome(False, lambda _: reason("size", count=len(order), many=kind_of(grid, line.side)[1]))
     places = amounts[first:last]
     holders = [member for member, amount in zip(order, amounts, strict=True) if amount in places]
     if claim.within:
@@ -59,6 +60,7 @@ def rank(claim: Rank, grid: Grid) -> Outcome:
 def _describe(say: Wording, line: Line, holders: list[int], place: int, *, high: bool) -> str:
     grid = say.grid
     shown = holders[:NAMED_IN_A_TIE]
+    more = [reason("more", count=len(holders) - len(shown)).lower()] if len(holders) > len(shown) else []
     tied = len({grid[line.spot(member)].amount for member in holders}) == 1
     scope = "" if grid.lone else reason("scope", name=say.name(line.side.other, line.at))
     end = reason("high" if high else "low").lower()
@@ -66,7 +68,6 @@ def _describe(say: Wording, line: Line, holders: list[int], place: int, *, high:
         "place" if len(holders) == 1 else "tie" if tied else "places",
         end=end if place == 1 else f"{ordinal(place)} {end}",
         scope=scope,
-        names=say.names(line.side, shown),
+        names=listed([*(say.name(line.side, member) for member in shown), *more]),
         value=say.value(line.spot(holders[0])),
-        count=len(holders),
     )

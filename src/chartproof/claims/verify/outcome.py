@@ -44,6 +44,11 @@ def explained(outcomes: Iterable[Outcome], say: Wording) -> str:
     return text
 
 
+def loosely(holds: bool | None, explain: Callable[[Wording], str], spots: tuple[Spot, ...]) -> Outcome:
+    """The outcome for a loose word such as "sharply", which has a grey zone."""
+    return Outcome(holds, lambda say: explain(say) + f" {reason('borderline')}" * (holds is None), spots)
+
+
 def unsettled(key: str, spots: tuple[Spot, ...] = ()) -> Outcome:
     return Outcome(None, lambda _: reason(key), spots)
 
@@ -76,7 +81,7 @@ def settle(
     if factors is None:
         return unsettled("no_unit", spots)
     if not factors:
-        return Outcome(False, explain, spots)
+        return Outcome(False, lambda say: f"{explain(say)} {reason('other_unit')}", spots)
     # An amount is read in one scale only, or "over 500" would hold for any chart in thousands.
     factor = min(factors, key=lambda factor: _distance(amount.value * factor, true))
     if times(amount, factor).fits(true, slack):

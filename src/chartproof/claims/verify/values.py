@@ -6,11 +6,13 @@ import statistics
 from chartproof.chart import Unit
 from chartproof.claims.grid import Grid, Line, Side, Spot
 from chartproof.claims.kinds import Aggregate, Range, Share, Topic, Value
+from chartproof.claims.nouns import kind_of
 from chartproof.claims.totals import can_add, whole
 from chartproof.claims.verify.outcome import Outcome, reason, settle, unsettled
 from chartproof.claims.wording import Wording, digits
 
 AXIS_MARGIN = 0.25  # an axis that was not read may end this share of its length past the data
+NAMED_IN_A_SUM = 5
 
 _PERCENT = Unit(kind="percent")
 
@@ -34,7 +36,9 @@ def topic(claim: Topic, grid: Grid) -> Outcome:
         side, size = claim.size
         sizes = {len(grid.items(side)), len(grid.labels[side]) - len(grid.having(side, "total"))}
         if size not in sizes:
-            return Outcome(False, lambda _: reason("size", count=len(grid.items(side))))
+            return Outcome(
+                False, lambda _: reason("size", count=len(grid.items(side)), many=kind_of(grid, side)[1])
+            )
     if claim.span is None:
         return Outcome(True, lambda _: reason("topic"))
     points = grid.items(Side.POINTS)
@@ -65,6 +69,8 @@ def aggregate(claim: Aggregate, grid: Grid) -> Outcome:
 
     def explain(say: Wording) -> str:
         amount = say.amount(say.rounded(true, spots[0], derived=True), unit)
+        if claim.operation == "sum" and len(spots) <= NAMED_IN_A_SUM:
+            return reason("sum_of", names=say.names(claim.line.side, claim.line.members), value=amount)
         return reason(claim.operation, count=len(spots), value=amount)
 
     return settle(claim.amount, true, unit, slack, explain, *spots)

@@ -4,9 +4,11 @@ from collections.abc import Callable
 
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Claim, Readings, none
+from chartproof.claims.parse import lexicon
 from chartproof.claims.parse.readers import comparison, crossing, movement, ranking, shape, topic, value
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word, plays
+from chartproof.claims.tokens import tokenize
 
 Reader = Callable[[Scope], Claim]
 
@@ -35,6 +37,7 @@ def _reader(scope: Scope) -> Reader:
     if topic.is_topic(scope):
         return topic.topic
     _silence_echoes(scope)
+    _compare_leads(scope)
     move, top = scope.peek("move"), scope.peek("top")
     if scope.peek("cross"):
         return crossing.crossing
@@ -66,10 +69,24 @@ def _silence_echoes(scope: Scope) -> None:
             scope.clause.terms = [term for term in scope.terms if term.start != top.start]
 
 
+def _compare_leads(scope: Scope) -> None:
+    """ "Samsung leads Xiaomi" compares the two."""
+    lead, names = scope.peek("versus", "others"), scope.labels(scope.grid.category_side)
+    if lead and len(names) == 2 and names[0].start < lead.start < names[1].start and not names[1].preposition:
+        own = [term for term in scope.terms if term.start == lead.start]
+        if len(own) == 2 and plays(own[0], "top", "high"):
+            scope.terms[scope.terms.index(own[0]) : scope.terms.index(own[1]) + 1] = [
+                Word(lead.start, lead.end, "compare", "up")
+            ]
+
+
 def _distributed(scope: Scope, negation: Word) -> list[Names | Group]:
     """ "A and B did not" denies it of each. "Did not rise every year" denies only the whole."""
     unnamed = any(len(scope.before.subjects[side]) > 1 and not scope.labels(side) for side in Side)
-    if unnamed or scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
+    is_late = any(
+        term.preposition == "until" for term in scope.terms
+    )  # "not until 2022" says that it did then
+    if unnamed or is_late or scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
         raise UnreadError("unread", negation)
     if scope.peek("aggregate") or scope.peek("compare", "same", "similar", "apart"):
         return []
@@ -90,6 +107,12 @@ def _negated(scope: Scope, reader: Reader, lists: list[Names | Group]) -> Claim:
     return scope.selection(term).claim(denied)
 
 
+def _kind_of_values(scope: Scope) -> str:
+    """Each value is itself a sum, unless the title calls it a mean or a median."""
+    senses = (sense for token in tokenize(scope.grid.chart.title) for sense in lexicon.senses(token.key))
+    return next((sense for role, sense in senses if role == "aggregate" and sense != "sum"), "sum")
+
+
 def _is_idle(term: Term, scope: Scope) -> bool:
     """Whether a term that no reader took can be left out without changing what is claimed."""
     if isinstance(term, Group):  # "the highest of all countries"
@@ -108,5 +131,5 @@ def _is_idle(term: Term, scope: Scope) -> bool:
             is_single = all(len(names.mentions) == 1 for names in scope.clause.names)
             has_series = scope.grid.lone or bool(scope.labels(Side.SERIES))
             grouped = any(isinstance(other, Group) for other in scope.terms)
-            return term.sense == "sum" and is_single and has_series and not grouped
+            return term.sense == _kind_of_values(scope) and is_single and has_series and not grouped
     return term.role in _HELPING

@@ -175,6 +175,6 @@ class _Comparing:
             members = (
                 scope.before.subjects[side] if scope.peek("pronoun") or side in scope.before.fresh else ()
             )
-        if len(members) == 1 and members[0] and scope.word("previous"):
-            return members[0], members[0] - 1
+        if len(members) == 1 and scope.is_time(side) and (step := scope.word("previous")):
+            return members[0], scope.stepped(members[0], step)
         return members

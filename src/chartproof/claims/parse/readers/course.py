@@ -27,6 +27,7 @@ class Course:
             reversed(before.subjects[Side.POINTS]), None
         )  # the time that the text has reached
         self._is_fresh = Side.POINTS in before.fresh
+        self._restates = bool(ends.by and scope.peek("pronoun", "this"))  # "This was a drop of 31%."
         self._same_subject = not scope.labels(Side.SERIES) or before.subjects[Side.SERIES] == (series,)
 
     def line(self, points: Sequence[int]) -> Line:
@@ -34,6 +35,8 @@ class Course:
 
     def previous(self, point: int) -> int:
         """A step is from the label before, even if that has no value: a gap is not stepped over."""
+        if step := self._scope.peek("previous"):
+            return self._scope.stepped(point, step)
         items = self._grid.items(Side.POINTS)
         if not (at := bisect_left(items, point)):
             raise UnreadError("no_before")
@@ -73,7 +76,8 @@ class Course:
                 return borrowed
             grain = scope.peek("grain")
             leans = (self._is_fresh and not self.is_sequel) or (grain and grain.determiner == "this")
-            if cursor is not None and (leans or scope.peek("previous")) and not scope.peek("period"):
+            leans = leans or self._restates or scope.peek("previous")
+            if cursor is not None and leans and not scope.peek("period"):
                 end, is_step = cursor, True
         if start is None:
             start = self._start(end, is_step=is_step and not is_gradual)
@@ -86,11 +90,12 @@ class Course:
         """The ends of a move with no time of its own: "the next year", "while coal fell", "at first"."""
         scope, cursor, stretch = self._scope, self._cursor, self._scope.before.stretch
         if step := scope.word("next"):
-            if cursor is None or cursor + 1 not in self.points:
+            if cursor is None:
                 raise UnreadError("no_antecedent", step)
-            return cursor, cursor + 1
+            return cursor, scope.stepped(cursor, step)
         period = scope.peek("period")
-        shares = period.determiner == "this" if period else self._is_fresh and not self.is_sequel
+        goes_on = (self._is_fresh and not self.is_sequel) or self._restates
+        shares = period.determiner == "this" if period else goes_on
         if stretch and shares and cursor in (None, stretch[1]):
             return stretch
         if len(self.facts) > 1 and not self._ends.start.quantity and scope.word("edge", "first"):

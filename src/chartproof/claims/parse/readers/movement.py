@@ -67,6 +67,8 @@ class _Move:
     def _change(self, start: int, end: int, rivals: tuple[Step, ...] = ()) -> Claim:
         by = self.scope.amount(self.ends.by, Spot(self.series, end)) if self.ends.by else None
         ways = self.ways
+        if by and by.kind == "times" and self.ends.by and self.ends.by.start > self.move.start:
+            self.scope.unsure = True  # "fell twice" may count the falls
         if by and by.value < 0 and "down" in ways:  # "a change of -5%"
             by, ways = replace(by, value=-by.value, span=None), ["down"]
         return some([Change(self.series, start, end, way, by, self.degree, rivals) for way in ways])
@@ -89,7 +91,30 @@ class _Move:
 
     def _step(self, point: int) -> Claim:
         start = self.course.previous(point)
-        return every([self._change(start, point), *self._values(start, point)])
+        return every([self._change(start, point), *self._values(start, point), *self._precedents(start)])
+
+    def _precedents(self, start: int) -> list[Claim]:
+        """What "continued", "rebounded" and "the third year in a row" say of the time before a move."""
+        history, way = self.scope.clause.overtone("history"), self.ways[0]
+        earlier = [point for point in self.course.points if point < start]
+        if streak := self.scope.word("streak"):
+            run = [*earlier, start][-streak.size - 1 :]
+            if not streak.size or len(run) < streak.size:
+                raise UnreadError("no_before" if streak.size else "unread", streak)
+            steps: list[Claim] = [Change(self.series, a, b, way) for a, b in pairwise(run)]
+            return steps if len(run) == streak.size else [*steps[1:], none(steps[:1])]
+        if not history or history.sense == "before":
+            return []
+        if not earlier:
+            if history.sense == "again":
+                raise UnreadError("no_before")
+            return []
+        if history.sense == "recover":
+            return [some([Change(self.series, point, start, "down") for point in earlier])]
+        origins = {earlier[0], earlier[-1]} if history.sense != "again" else ()
+        return (
+            [some([Change(self.series, point, start, way) for point in sorted(origins)])] if origins else []
+        )
 
     def _between(self, start: int, end: int, *, stated: bool) -> Claim:
         scope, by = self.scope, self.ends.by
@@ -102,6 +127,8 @@ class _Move:
         self._reached(start, end)
         line = self.course.line([point for point in self.course.points if start <= point <= end])
         is_long, periodic = len(line.members) > 2, scope.peek("periodic")
+        if not is_long and scope.peek("steady") and not scope.grid.adjoin(start, end):
+            raise UnreadError("no_between")
         if by and periodic and is_long:
             raise UnreadError("unread", periodic)  # "an annual rise of 5%"
         if self.move.sense == "any":  # "went from 10 to 26"
@@ -114,7 +141,7 @@ class _Move:
             claims += [Change(self.series, a, b, self.ways[0]) for a, b in pairwise(line.members)]
         elif is_long and (self.manner or scope.peek("trend") or not by_ends):
             claims.insert(0, Trend(line, self.ways[0], steady=bool(self.manner)))
-        return every([*claims, *values])
+        return every([*claims, *values, *self._precedents(start)])
 
     def _in_steps(self, at: Names | Group, start: int | None, end: int | None) -> Claim:
         """ "Fell in 2015 and 2018", "rose every year"."""
@@ -129,6 +156,8 @@ class _Move:
             return selection.claim(
                 lambda p: self._step(p) if p in at.members else self._change(previous(p), p)
             )
+        if not all(scope.grid.adjoin(point - 1, point) for point in steps):
+            raise UnreadError("no_between")
         claim = selection.claim(lambda point: self._change(previous(point), point))
         return every([claim, *self._values(previous(steps[0]), steps[-1])])
 

@@ -36,8 +36,8 @@ def _rivals(scope: Scope, side: Side, rival: Names | Group | None, subjects: Sel
         return Selection(rest, scope.take(rival).quantifier)
     if rival:
         return scope.selection(rival)
-    if scope.word("previous") and len(subjects.members) == 1 and subjects.members[0] > 0:
-        return Selection((subjects.members[0] - 1,))
+    if scope.is_time(side) and len(subjects.members) == 1 and (step := scope.word("previous")):
+        return Selection((scope.stepped(subjects.members[0], step),))
     items = scope.grid.items(side)
     recent = items if len(items) == 2 else scope.before.subjects[side]
     if not (rest := tuple(member for member in recent if member not in subjects.members)):

@@ -106,7 +106,19 @@ class _Ranking:
             ):
                 members = set(scope.selection(term).members)
                 return replace(whole, members=tuple(member for member in whole.members if member in members))
-        return whole if self.holder else scope.line(self.side, at)
+        line = whole if self.holder else scope.line(self.side, at)
+        since = next(
+            (t for t in scope.clause.names if t.preposition == "since" and t.side is self.side), None
+        )
+        named = [term.members[-1] for term in terms if isinstance(term, Names)]
+        named = named or list(
+            scope.before.subjects[self.side][-1:] if self.side in scope.before.fresh else ()
+        )
+        if (
+            since and named and named[0] > since.members[0]
+        ):  # "the lowest since 2015" competes with neither end
+            return replace(line, members=tuple(m for m in line.members if since.members[0] < m <= named[0]))
+        return line
 
     def _placed(self, at: int) -> Claim:
         scope, top, line = self.scope, self.top, self._field(at)

@@ -66,8 +66,8 @@ def _line(scope: Scope, side: Side, at: int) -> Line:
             raise UnreadError("unread", terms[0])
         members = selection.members
         if scope.is_time(side) and len(members) == 1 and members[0] > 0:  # "was unchanged in 2015"
-            scope.word("previous")
-            members = (members[0] - 1, members[0])
+            step = scope.word("previous")
+            members = (scope.stepped(members[0], step) if step else members[0] - 1, members[0])
         line = Line(side, at, members)
     elif scope.is_time(side) and not scope.stretch() and (stretch := _implied_stretch(scope)):
         line = Line(side, at, tuple(point for point in line.members if stretch[0] <= point <= stretch[1]))

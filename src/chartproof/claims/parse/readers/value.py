@@ -5,10 +5,10 @@ from typing import cast
 
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Line, Side, Spot
-from chartproof.claims.kinds import Aggregate, Claim, Operation, Share, Value, some
+from chartproof.claims.kinds import Aggregate, Claim, Operation, Share, Value, every, none, some
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.selection import Selection
-from chartproof.claims.parse.terms import Group, Quantity, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Quantity, Stretch, UnreadError, Word
 from chartproof.claims.verify.order import ranking
 
 
@@ -23,6 +23,8 @@ def value(scope: Scope) -> Claim:
     quantity = scope.quantity()
     if quantity is None:
         return _without_amount(scope)
+    if _is_open_ended(scope, quantity):
+        raise UnreadError("unclear")
     move = scope.sense("move") if is_level(scope) else ""
     reaches = bool(move or scope.peek("reach"))
     if quantity.preposition in ("by", "from") or (quantity.preposition == "to" and not reaches):
@@ -39,9 +41,28 @@ def value(scope: Scope) -> Claim:
 
     def read(series: int) -> Claim:
         default = "some" if reaches else "unsaid"
-        return scope.each(Side.POINTS, lambda point: held(scope, quantity, series, point), default)
+        return scope.each(Side.POINTS, lambda point: reached(series, point), default)
+
+    def reached(series: int, point: int) -> Claim:
+        """ "First exceeded 400 in 2021" denies it of the years before."""
+        claim = held(scope, quantity, series, point)
+        if not (reaches and quantity.amount.is_bound and scope.grid.timed and scope.word("first_time")):
+            return claim
+        earlier = [spot for spot in scope.grid.line(Side.POINTS, series).spots if spot.point < point]
+        if not earlier:
+            raise UnreadError("no_before")
+        return every([claim, none([Value(spot, quantity.amount) for spot in earlier])])
 
     return scope.each(Side.SERIES, read)
+
+
+def _is_open_ended(scope: Scope, quantity: Quantity) -> bool:
+    """Whose is the second amount of "(36% vs. 28%)"? Is "15 in 2023" each quarter's, or their sum?"""
+    if scope.clause.link == "but" and scope.terms == [quantity]:
+        return True
+    in_one_time = any(isinstance(term, Stretch) and term.enclosing for term in scope.terms)
+    is_plain = not (quantity.amount.is_bound or scope.clause.words("stay", "steady", "reach", "aggregate"))
+    return in_one_time and is_plain and not scope.labels(Side.POINTS)
 
 
 def held(scope: Scope, quantity: Quantity, series: int, point: int) -> Claim:
@@ -113,6 +134,9 @@ def _pooled_side(scope: Scope, quantity: Quantity) -> Side | None:
 def _pooled(scope: Scope, quantity: Quantity, side: Side) -> Claim:
     word, before = scope.word("aggregate"), scope.before
     members = before.subjects[side] if scope.peek("pronoun") and len(before.subjects[side]) > 1 else ()
+    if scope.peek("pronoun", "it") and not (members or scope.labels(side) or scope.is_time(side)):
+        members = tuple(sorted(member for of, member in before.mentioned if of is side))  # "together they"
+        scope.unsure = True
     for term in scope.labels(side)[:1]:
         selection = scope.selection(term)
         if not selection.is_plain:

@@ -1,0 +1,54 @@
+import pytest
+
+from chartproof.chart import Chart
+from chartproof.claims.sentences import split
+from chartproof.writers.planner import ClaimWriter
+
+
+def summary(table, title="Output", length="detailed", **options):
+    rows = [line.split(",") for line in table.split(";")]
+    return ClaimWriter(length).write(Chart.from_rows(rows, title=title, **options), 1)[0]
+
+
+def test_lengths_and_drafts_differ(energy_rows):
+    chart = Chart.from_rows(energy_rows, title="Electricity share (%)")
+    alt, short, detailed = (ClaimWriter(length).write(chart, 10) for length in ("alt", "short", "detailed"))
+    assert len(split(alt[0])) == 1 < len(split(short[0])) <= len(split(detailed[0]))
+    assert len(set(short)) == len(short) > 1
+    assert "Solar rose from 18% in 2016 to 26% in 2019, while Coal fell steadily from 24% to 17%." in short[0]
+
+
+def test_a_long_table_gets_a_short_summary():
+    table = "Shop,Sales;" + ";".join(f"Shop {n},{n * 7919 % 2003}" for n in range(1, 2001))
+    text = summary(table)
+    assert "2,002" in text
+    assert len(text) < 600
+
+
+@pytest.mark.parametrize(
+    ("table", "said", "unsaid"),
+    [
+        ("Team,Goals;Reds,4;Blues,9", "Blues had the highest", "followed"),
+        ("Team,Goals;Reds,9;Blues,9;Greens,2", "Reds and Blues had the highest", "followed"),
+        ("Team,Goals;Total,30;Other,15;Reds,9;Blues,6", "Reds had the highest", "Total had"),
+        ("Year,Goals;2001,5;2002,-;2003,8", "no value for 2002", "low point"),
+        (
+            "Year,Goals;2001,5;2002,6;2003*,9;* Forecast,",
+            "The forecast is 9 in 2003",
+            "rose from 5 in 2001 to 9",
+        ),
+        ("Year,Share;2001,5%;2002,6%;2003,12%;2004,13%", "6 percentage points", "increase of"),
+        ("City,Area (km²),Rain (mm);Lima,90,10;Oslo,40,760", "Lima had the highest", "higher than"),
+        ("Answer,Share;Never,60%;Every day,30%;Once,10%", "“Never” had the highest", "Never had"),
+    ],
+)
+def test_what_a_summary_must_and_must_not_say(table, said, unsaid):
+    text = summary(table)
+    assert said in text
+    assert unsaid not in text
+
+
+def test_estimates_are_worded_as_such_and_name_no_winner_among_close_ones():
+    text = summary("Team,Goals;Reds,81.3;Blues,80.4;Greens,20.2", estimated=True)
+    assert "Reds (about 81) and Blues (about 80) had the highest" in text
+    assert "81.3" not in text
