@@ -52,6 +52,11 @@ def test_a_noun_that_also_leads_the_names_of_towns_is_a_guess():
     assert form("Puerto Montt", role="subject").guess
 
 
+def test_a_town_is_singular_whatever_its_article():
+    features, _ = grammar.features(Entity(name="Los Mochis", language="es", semantic_type="City"))
+    assert features.number == "singular"
+
+
 def test_frames():
     company = Entity(name="Zorg", language="es", semantic_type="Corporation")
     assert grammar.frame(company, Ask(preposition="de")) == "de la empresa «Zorg»"

@@ -45,6 +45,21 @@ def test_what_the_words_of_a_name_settle(language, name, semantic_type, ask, exp
     assert (found.text, found.guess) == (expected, False)
 
 
+@pytest.mark.parametrize(
+    ("language", "name", "semantic_type", "expected"),
+    [
+        ("es", "Denver Nuggets", "SportsTeam", "los Denver Nuggets"),
+        ("pt", "Braga", "Organization", "o Braga"),
+        ("fr", "Ulmanie", None, "l'Ulmanie"),
+        ("it", "Trinity College", None, "il Trinity College"),
+        ("es", "Vargas", None, "Vargas"),
+    ],
+)
+def test_what_they_only_suggest(language, name, semantic_type, expected):
+    found = inflection(name, language, semantic_type=semantic_type, role="subject")
+    assert (found.text, found.guess) == (expected, True)
+
+
 @pytest.mark.parametrize("language", LANGUAGES)
 def test_an_unknown_name_is_a_guess_until_its_type_or_features_are_given(language):
     def guess(**known):

@@ -97,6 +97,18 @@ class Clues:
         known = self.noun or self.tail or self.suffix or self.land or self.parent
         return bool(known) or self.acronym or self.words[0].islower() or self._has_complement()
 
+    @property
+    def club(self) -> Agreement | None:
+        """Teams and bands are named for a town, or by a plural: "Paris FC", "Chicago Bulls"."""
+        if self.noun or self.tail or self.parent or self.acronym:
+            return None
+        if len(self.words) > 1 and re.search("[^aius]s$", self.words[-1]) and not self._has_complement():
+            return CLASSES["masculine_plural"]
+        town = builtin(" ".join(self.words), self.language, "City") or builtin(
+            self.words[0], self.language, "City"
+        )
+        return CLASSES["masculine"] if town else None
+
     def _has_complement(self) -> bool:
         adjectives = tuple(table(self.language, "clues")["adjective_endings"])
         second = self.words[1] if len(self.words) > 1 else ""

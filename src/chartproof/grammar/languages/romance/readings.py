@@ -45,12 +45,12 @@ def readings(entity: Entity, language: str) -> list[Reading]:
     clues = Clues(rest, language)
     kind = _kind(listed.semantic_type if listed else entity.semantic_type, features, clues, language)
     head = clues.leading if clues.head else ""
-    if own_article:
-        articles = _fuses(features, kind, language)
-        agreements = _agreements(features, kind, clues, language, own_article)
-    else:
-        articles = _takes_article(features, kind, clues, language)
-        agreements = _agreements(features, kind, clues, language, "")
+    articles = (
+        _fuses(features, kind, language) if own_article else _takes_article(features, kind, clues, language)
+    )
+    # "Los Ángeles" is one town, whatever its article says.
+    telling = "" if kind == "town" and not articles[0] else own_article
+    agreements = _agreements(features, kind, clues, language, telling)
     found = []
     for article, agreement in product(articles, agreements):
         text, own = (rest, own_article) if article else (entity.name, "")
@@ -159,10 +159,12 @@ def _likely_agreement(kind: str, clues: Clues, language: str) -> tuple[Agreement
     if clues.land and kind in ("country", "division") and len(clues.words) == 1:
         return clues.land, True
     if by_kind := classes(language, "kinds").get(kind):
-        return clues.tail or by_kind, False
+        return clues.tail or (clues.club if kind in ("team", "band") else None) or by_kind, False
     by_ending = clues.land or clues.ending or Agreement(kind in words["else_feminine"], False)
     if kind == "town":
         return by_ending._replace(plural=False), False
+    if kind == "institution" and clues.club:
+        return clues.club, False
     # Acronyms that are read as words, such as "Unicamp", keep their noun's initial too.
     coined = kind == "institution" and not clues.ending and re.search("[bcdfgkptv]$", clues.first)
     initial = Agreement(clues.first[:1] in words["feminine_initials"], False)
