@@ -8,7 +8,7 @@ from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
 from chartproof.grammar.language import grammar_of, table
 
-pytestmark = pytest.mark.parametrize("language", ["ru"])
+pytestmark = pytest.mark.parametrize("language", ["ru", "pl", "cs"])
 
 NOT_PLACES = {"XA", "XB", "ZZ"}
 PIECES = [
@@ -52,6 +52,8 @@ def test_any_text_declines_and_keeps_its_nominative(language, name, kind, featur
 
 def test_no_region_is_a_guess(language):
     grammar = grammar_of(language)
+    if not grammar.words.is_complete:
+        pytest.skip("Morfeusz has no build for this platform")
     for code, name in Locale(language).territories.items():
         if code not in NOT_PLACES:
             entity = builtin(name.replace("’", "'"), language, "Country")

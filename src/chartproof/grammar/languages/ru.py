@@ -9,6 +9,7 @@ from chartproof.grammar.languages.slavic.grammar import SlavicGrammar
 from chartproof.grammar.languages.slavic.readings import (
     GENDERS,
     OBLIQUE,
+    PERSONAL,
     Agreement,
     Kind,
     Reading,
@@ -71,7 +72,7 @@ def _entry(word: str) -> Entry:
     nouns = [noun for parse in nominative if parse.tag.POS == "NOUN" for noun in _readings(word, parse)]
     nouns.sort(key=lambda noun: noun.plural and noun.kind == "common")  # a name is seldom a plain plural
     return Entry(
-        nouns=[noun for noun in nouns if noun.kind in ("common", "organization") or not word.islower()],
+        nouns=[noun for noun in nouns if noun.kind not in PERSONAL or not word.islower()],
         adjective=any(parse.tag.POS in ("ADJF", "PRTF") and "Fixd" not in parse.tag for parse in nominative),
         other=len(parses) > len(nominative),
         unchanging=any(len(parse.lexeme) == 1 for parse in parses),

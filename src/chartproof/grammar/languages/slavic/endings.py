@@ -6,12 +6,15 @@ dative, accusative, instrumental, locative, vocative. `=` keeps the word as it i
 the genitive of an animate word and the nominative of any other, and `?` after one marks it as doubtful.
 
 Tags: `m f n` (those after the first are rare), `pl`, `animate` or `inanimate` (else both), the kinds of word
-that the row is for (else all), `rare`, and `unsure` where the ending does not show the gender.
+that the row is for (else all), `rare`, `only` to make later rows of its animacy rare, and `unsure` where the
+ending does not show the gender.
+
+`junctions` respell the place, written `+`, where a stem meets its ending. The first that matches applies.
 """
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cache
 from typing import get_args
 
@@ -32,18 +35,37 @@ def ends(language: str, source: str, word: str) -> re.Match[str] | None:
     return pattern(language, f"(?:{source})$").search(word.lower())
 
 
+def stem_of(match: re.Match[str]) -> str:
+    return match.string[: match.start(match.re.groups)]
+
+
+def joined(language: str, stem: str, ending: str) -> str:
+    ending = ending.strip("0?")
+    for source, spelling in table(language, "declension").get("junctions", ()):
+        respelled, count = pattern(language, source).subn(spelling, f"{stem}+{ending}")
+        if count:
+            return respelled
+    return stem + ending
+
+
 def by_ending(language: str, section: str, word: str, kind: Kind | None = None) -> list[Reading]:
     """The readings of the first row that fits, for each gender, number and animacy."""
     found: dict[object, Reading] = {}
+    settled: set[bool] = set()
     for row in _rows(language, section):
         if (not kind or not row.kinds or kind in row.kinds) and (match := ends(language, row.pattern, word)):
-            for reading in row.readings(word, stem=word.lower()[: match.start(match.re.groups)]):
-                found.setdefault((reading.agreement, reading.animate), reading)
+            readings = list(row.readings(word, stem_of(match)))
+            for reading in readings:
+                rare = reading.rare or reading.animate in settled
+                found.setdefault((reading.agreement, reading.animate), replace(reading, rare=rare))
+            if "only" in row.tags:
+                settled.update(reading.animate for reading in readings)
     return list(found.values())
 
 
 @dataclass(frozen=True)
 class _Row:
+    language: str
     pattern: str
     tags: list[str]
     kinds: list[Kind]
@@ -71,13 +93,14 @@ class _Row:
         ending = self.endings[case].rstrip("?")
         if ending == "*":
             return self._form(word, stem, "genitive", animate) if animate else word
-        return word if ending == "=" else spelled_like(word, stem + ending.strip("0"))
+        return word if ending == "=" else spelled_like(word, joined(self.language, stem, ending))
 
 
 @cache
 def _rows(language: str, section: str) -> list[_Row]:
     return [
         _Row(
+            language,
             source,
             tags.split(),
             [tag for tag in tags.split() if tag in get_args(Kind)],

@@ -9,7 +9,8 @@ from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form, Relation
 from chartproof.grammar.language import message
-from chartproof.grammar.languages.slavic.endings import by_ending, ends, pattern
+from chartproof.grammar.languages.slavic.agreement import agreeing
+from chartproof.grammar.languages.slavic.endings import pattern
 from chartproof.grammar.languages.slavic.phrases import phrase
 from chartproof.grammar.languages.slavic.readings import (
     AGREEMENTS,
@@ -45,7 +46,7 @@ class SlavicGrammar:
         return Form(
             text=self._after(preposition, text),
             source="dictionary" if is_known else "rules",
-            guess=found.is_doubtful(case) and not self._is_built_in(entity),
+            guess=case != "nominative" and self._is_guess(entity, found, case),
         )
 
     def frame(self, entity: Entity, ask: Ask, /) -> str | None:
@@ -53,7 +54,7 @@ class SlavicGrammar:
         if not frame:
             return None
         generic, _, name = frame.partition(" ")
-        noun = Entity(name=generic, language=entity.language, features=Features(number="singular"))
+        noun = entity.model_copy(update={"name": generic, "features": Features(number="singular")})
         return f"{self.inflect(noun, ask).text} {name.format(entity.name)}"
 
     def features(self, entity: Entity, /) -> tuple[Features, bool]:
@@ -63,30 +64,21 @@ class SlavicGrammar:
             number="plural" if found.head.plural else "singular",
             animacy="animate" if found.head.animate else "inanimate",
         )
-        is_settled = given.gender or given.number == "plural" or self._is_built_in(entity)
-        return given.over(inferred), found.is_doubtful(GENDER) and not is_settled
+        is_given = given.gender or given.number == "plural"
+        return given.over(inferred), not is_given and self._is_guess(entity, found, GENDER)
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
-        case = self._case(case or "nominative")
-        pieces = re.split(r"(\w+)", word)
-        forms = [self._agree(piece, features, case) for piece in pieces[1::2]]
-        changed = [form for form in forms if form]
-        pieces[1::2] = [form.text if form else piece for form, piece in zip(forms, pieces[1::2], strict=True)]
-        is_known = bool(changed) and all(form.source == "dictionary" for form in changed)
-        is_unsure = features.gender is None and features.number != "plural"
-        return Form(
-            text="".join(pieces),
-            source="dictionary" if is_known else "rules",
-            guess=is_unsure or not changed or any(form.guess for form in changed),
-        )
+        return agreeing(self.words, word, features, self._case(case or "nominative"))
 
     @property
     def _tables(self) -> dict[str, Any]:
         return self.words.tables
 
-    def _is_built_in(self, entity: Entity) -> bool:
+    def _is_guess(self, entity: Entity, found: Phrase, case: str) -> bool:
         """The built-in lexicon lists a name only with all that the rules need to get it right."""
-        return builtin(entity.name, self.words.language, entity.semantic_type) is not None
+        if not self.words.is_complete:
+            return True
+        return found.is_doubtful(case) and not builtin(entity.name, self.words.language, entity.semantic_type)
 
     def _case(self, name: str) -> str:
         case = _SYNONYMS.get(name, name)
@@ -110,7 +102,7 @@ class SlavicGrammar:
         elif kind:
             animate = kind not in ("place", "organization")
         elif entity.semantic_type:
-            animate = entity.semantic_type == "Person"
+            animate = _is_person(entity)
         return phrase(self.words, entity.name, Want(agreements, animate, kind, bool(features.declinable)))
 
     def _government(self, entity: Entity, ask: Ask, found: Phrase) -> tuple[str, str]:
@@ -156,12 +148,8 @@ class SlavicGrammar:
         if not preposition:
             return text
         onset = re.sub(r"^\W+", "", text)
-        first = re.match(r"\w*", onset)
-        if (
-            first
-            and first[0].isupper()
-            and not re.search(pattern(self.words.language, "V"), first[0].lower())
-        ):
+        acronym = re.match(r"\w{2,4}\b", onset)
+        if acronym and acronym[0].isupper() and pattern(self.words.language, "CC").match(onset.lower()):
             onset = self._tables["letters"].get(onset[0], onset[0] + "a")  # read letter by letter
         for plain, before, shape in self._tables["shapes"]:
             if plain == preposition.lower() and pattern(self.words.language, before).match(onset.lower()):
@@ -171,44 +159,21 @@ class SlavicGrammar:
     def _in_case(self, found: Phrase, case: str, preposition: str) -> str:
         """The name in a case, or in Russian's second locative: "о Крыме", but "в Крыму"."""
         head, defaults = found.head, self._tables["in"]
-        is_place = case == "locative" and self._plain(preposition) in (
-            defaults["inside"],
-            defaults["surface"],
-        )
-        if is_place and not head.animate and self.words.is_listed(head.word, "second_locative"):
+        is_place = self._plain(preposition) in (defaults["inside"], defaults["surface"]) and not head.animate
+        if is_place and case == "locative" and self.words.is_listed(head.word, "second_locative"):
             parts = [head.form("dative") if part is head else part for part in found.parts]
             return replace(found, parts=parts).form(case)
         return found.form(case)
 
-    def _agree(self, word: str, features: Features, case: str) -> Form | None:
-        """None for a word that does not agree, such as an adverb."""
-        gender = features.gender if features.gender in GENDERS else "masculine"
-        plural, animate = features.number == "plural", features.animacy == "animate"
-        if known := self.words.agreeing(word, (gender, plural), animate, case):
-            return Form(text=known, source="dictionary")
-        entry, language = self.words.entry(word), self.words.language
-        if self.words.is_listed(word, "invariant") or ((entry.nouns or entry.other) and not entry.adjective):
-            return None
-        for source, endings in self._tables["agreement"]:
-            if match := ends(language, source, word):
-                column = (
-                    GENDERS.index(gender) + 3 * plural + 3 * (plural and animate and gender == "masculine")
-                )
-                ending = endings.split()[column]
-                text = spelled_like(word, word.lower()[: match.start(match.re.groups)] + ending.strip("0?"))
-                wanted = Want(frozenset({(gender, plural)}), animate)
-                long = by_ending(language, "adjectives", text) if self.words.looks(word, "long") else []
-                text = next((reading.form(case) for reading in long if wanted.allows(reading)), text)
-                return Form(
-                    text=text, source="dictionary" if entry.adjective else "rules", guess="?" in ending
-                )
-        return None
+
+def _is_person(entity: Entity) -> bool:
+    return entity.semantic_type == "Person" and entity.features.gender != "neuter"
 
 
 def _kind(entity: Entity, ask: Ask) -> Kind | None:
     if entity.features.name_part:
         return entity.features.name_part
-    if entity.features.animacy == "animate" or entity.semantic_type == "Person":
+    if entity.features.animacy == "animate" or _is_person(entity):
         return None
     if _PLACE.fullmatch(entity.semantic_type or "") or (ask.relation and not entity.semantic_type):
         return "place"

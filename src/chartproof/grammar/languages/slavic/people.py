@@ -8,23 +8,31 @@ from chartproof.grammar.languages.slavic.readings import GENDER, OBLIQUE, Kind, 
 from chartproof.grammar.languages.slavic.words import Words
 
 _PART = re.compile(r"(\w[\w'’]*\.?)")
+_THINGS = ("place", "organization")
 _SEXES: tuple[Gender, ...] = ("masculine", "feminine")
 
 
-def is_personal(words: Words, text: str) -> bool:
-    """Whether a name of several words and no known type is a person's."""
-    parts = [part for part in text.split() if not words.is_listed(part, "particles")]
-    if len(parts) < 2 or not all(part[0].isupper() for part in parts):
+def is_personal(words: Words, names: list[str]) -> bool:
+    """Whether a name of no known type is likely a person's."""
+    parts = [name for name in names if not words.is_listed(name, "particles")]
+    if not parts or not all(part[0].isupper() for part in parts):
         return False
     first, last = parts[0], parts[-1]
+    is_thing = words.is_common(first) or any(noun.kind in _THINGS for noun in words.known_nouns(first))
+    if len(parts) == 1:
+        is_name = _given_sexes(words, first) or any(
+            noun.kind == "surname" for noun in words.known_nouns(first)
+        )
+        return bool(is_name) and not is_thing and not words.entry(first).adjective
     if any(re.fullmatch(r"(\w\.)+", part) for part in (first, last)) or words.looks(last, "patronymic"):
         return True
-    kinds = {noun.kind for noun in words.known_nouns(first)}
-    if words.adjectives(first) or words.is_listed(first, "prefixes"):
+    if words.is_listed(names[0], "prefixes") or (words.entry(first).adjective and words.is_common(last)):
         return False
     if _given_sexes(words, first):
-        return not (kinds & {"place", "common"} and words.adjectives(last)) or _is_surname(words, last)
-    return not kinds & {"place", "common"} and _is_surname(words, last)
+        return True
+    if is_thing or words.adjectives(first) or first.isupper():
+        return False
+    return _is_surname(words, last) or (words.looks(last, "native") and not words.known_nouns(last))
 
 
 def person(words: Words, text: str, want: Want) -> Phrase:
@@ -49,8 +57,9 @@ def _declined(words: Words, pieces: list[str], want: Want) -> Phrase:
         word = pieces[at]
         is_particle = words.is_listed(word, "particles") or (word.islower() and not words.is_common(word))
         if at == last or not is_particle:
-            kind = _kind(words, word, is_last=at == last, is_alone=last == 1) if last > 1 else want.kind
-            parts[at] = words.noun(word, replace(want, kind=kind or _kind(words, word, True, True)))
+            kind = (last == 1 and want.kind) or _kind(words, word, is_last=at == last, is_alone=last == 1)
+            name = words.noun(word, replace(want, kind=kind))
+            parts[at] = name if at == last else words.leading(name)
     return Phrase(parts, Reading(""))
 
 

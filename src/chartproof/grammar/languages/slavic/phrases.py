@@ -10,6 +10,7 @@ from chartproof.grammar.languages.slavic.readings import (
     AGREEMENTS,
     GENDER,
     OBLIQUE,
+    PERSONAL,
     Phrase,
     Reading,
     Want,
@@ -33,6 +34,10 @@ def phrase(words: Words, text: str, want: Want) -> Phrase:
     names = tokens[::2]
     if _is_person(words, names, want):
         return _around(lead, _people(words, body, want), rest)
+    first, hyphen, second = names[0].partition("-")
+    if len(names) > 1 and _is_place(words, first) and words.adjectives(second):  # "Papua-Nowa Gwinea"
+        one, other = phrase(words, first, want), phrase(words, (body + rest).partition("-")[2], want)
+        return replace(other, parts=[lead, *one.parts, hyphen, *other.parts])
     found, used = _noun_phrase(words, names, want)
     parts = [
         part for word, gap in zip(found.parts, [*tokens[1::2], ""], strict=False) for part in (word, gap)
@@ -46,11 +51,15 @@ def _around(lead: str, inner: Phrase, tail: str) -> Phrase:
 
 
 def _is_person(words: Words, names: list[str], want: Want) -> bool:
-    if want.kind in ("given", "patronymic", "surname"):
+    if want.kind in PERSONAL:
         return True
     if want.animate:
         return names[0][0].isupper() and not any(words.is_common(name) for name in names if name.islower())
-    return want.animate is None and is_personal(words, " ".join(names))
+    return want.animate is None and is_personal(words, names)
+
+
+def _is_place(words: Words, word: str) -> bool:
+    return any(noun.kind == "place" for noun in words.known_nouns(word))
 
 
 def _people(words: Words, text: str, want: Want) -> Phrase:
@@ -64,7 +73,7 @@ def _people(words: Words, text: str, want: Want) -> Phrase:
 
 def _with_tail(words: Words, found: Phrase, tail: str, want: Want) -> Phrase:
     """The tail stays as it is, unless it is a second name: "Босния и Герцеговина"."""
-    joined = re.fullmatch(rf"(\s+{words.tables['and']}\s+|,\s+|\s+[-–—]\s+)(\w.*)", tail, re.DOTALL)
+    joined = re.fullmatch(rf"(\s+{words.tables['and']}\s+|,\s+|\s+[-–—&]\s+)(\w.*)", tail, re.DOTALL)
     if not joined:
         return _around("", found, tail)
     second = phrase(words, joined[2], Want(animate=want.animate, kind=want.kind))
@@ -80,13 +89,13 @@ def _noun_phrase(words: Words, names: list[str], want: Want) -> tuple[Phrase, in
     if len(names) > 1 and (names[0].lower() in words.tables["prepositions"] or names[0][0].isdigit()):
         # "U Zlatého tygra" cannot decline, and "3 мушкетёра" or "2-я улица" would need the numeral read out.
         return Phrase(names, Reading(names[0], gender="neuter"), _EVERYTHING), len(names)
-    at, head, doubts = _head(words, names, want)
+    at, head = _head(words, names, want)
     parts = [*(_agreeing(words, name, head) or name for name in names[:at]), head]
     parts += _after(words, head, names[at + 1 :])
-    return Phrase(parts, head, doubts), len(parts)
+    return Phrase(parts, head), len(parts)
 
 
-def _head(words: Words, names: list[str], want: Want) -> tuple[int, Reading, frozenset[str]]:
+def _head(words: Words, names: list[str], want: Want) -> tuple[int, Reading]:
     """The first noun that is not an adjective of a later one."""
     agreements = [want.agreements]
     for name, after in pairwise(names):
@@ -108,20 +117,28 @@ def _head(words: Words, names: list[str], want: Want) -> tuple[int, Reading, fro
         last = _end_of_foreign(words, names, at)
         head = _word(words, names[last], replace(want, agreements=agreements[at]))
         if head and (at == 0 or head.agreement in agreements[at]):
-            is_sure = last == at or words.is_listed(names[at], "prefixes") or not words.looks(name, "native")
-            return last, head, frozenset() if is_sure else frozenset(OBLIQUE)
-    return 0, words.noun(names[0], want), frozenset()
+            if last > at and not words.looks(names[last], "declining_last"):
+                head = replace(head, forms={})
+            is_foreign = (
+                last > at and words.looks(head.word, "native") and not words.is_listed(name, "prefixes")
+            )
+            lacks_its_noun = at == 0 and len(agreements) > 1 and not is_noun
+            return last, head.doubting(OBLIQUE if is_foreign or lacks_its_noun else ())
+    return 0, words.noun(names[0], want)
 
 
 def _end_of_foreign(words: Words, names: list[str], at: int) -> int:
     """Of a foreign name such as "Buenos Aires", only the last word declines."""
     name = names[at]
-    is_head = words.is_common(name) or any(noun.kind == "place" for noun in words.known_nouns(name))
+    is_head = words.is_common(name) or _is_place(words, name)
     if not words.is_listed(name, "prefixes") and (is_head or not name[0].isupper() or name.isupper()):
         return at
     last = at
     for after, later in enumerate(names[at + 1 :], at + 1):
-        if later[0].isupper() and not (words.adjectives(later) and words.looks(later, "adjectival")):
+        is_adjective = words.entry(later).adjective or words.looks(later, "adjectival")
+        if is_adjective or later in words.tables["prepositions"]:
+            break
+        if later[0].isupper():
             last = after
         elif not words.is_listed(later, "particles"):
             break
@@ -166,16 +183,19 @@ def _word(words: Words, word: str, want: Want) -> Reading | None:
     if last.isdigit() or (len(pieces) > 2 and pieces[1] in words.tables["prepositions"] and is_native):
         head = words.noun(first, want)
         return _joined(Phrase([head, word.removeprefix(first)], head), word)
-    head = words.noun(first, want)
-    if len(pieces) == 2 and is_native and not words.looks(first, "combining"):
+    kinds = words.tables["declining_first_parts"]
+    may_be_pair = len(pieces) == 2 and is_native and not words.looks(first, "combining")
+    if may_be_pair:
+        head = words.noun(first, want)
         if words.looks(last, "adjectival") and (adjective := _agreeing(words, last, head)):
             return _joined(Phrase([head, "-", adjective], head), word)
-        if head.known and head.declines and head.kind in words.tables["declining_first_parts"]:
-            second = words.noun(last, replace(want, agreements=AGREEMENTS))
-            if second.known:
-                return _joined(Phrase([head, "-", second], head, frozenset(OBLIQUE)), word)
+        second = words.noun(last, replace(want, agreements=AGREEMENTS))
+        is_noun = any(noun.kind in kinds and noun.declines for noun in words.known_nouns(first))
+        if is_noun and (second.known or not second.declines):
+            return _joined(Phrase([head, "-", second], head, frozenset(OBLIQUE)), word)
     head = words.noun(last, want)
-    return _joined(Phrase([word.removesuffix(last), head], head), word)
+    doubts = frozenset(OBLIQUE if may_be_pair and "place" in kinds else ())
+    return _joined(Phrase([word.removesuffix(last), head], head, doubts), word)
 
 
 def _joined(found: Phrase, word: str) -> Reading:

@@ -11,6 +11,7 @@ Kind = Literal["common", "place", "organization", "given", "patronymic", "surnam
 Agreement = tuple[Gender, bool]  # the gender, and whether it is plural
 
 GENDERS: tuple[Gender, ...] = ("masculine", "feminine", "neuter")
+PERSONAL: tuple[Kind, ...] = ("given", "patronymic", "surname")
 AGREEMENTS = frozenset(product(GENDERS, (False, True)))
 OBLIQUE = ("genitive", "dative", "accusative", "instrumental", "locative", "vocative")
 GENDER = "gender"  # stands among the doubtful cases when the gender or the number is in doubt

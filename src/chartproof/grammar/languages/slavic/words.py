@@ -36,6 +36,15 @@ class Words:
         """The dictionary's form of a verb, a short adjective or a pronoun."""
         return None
 
+    def leading(self, name: Reading) -> Reading:
+        """A part of a personal name as it declines before another part."""
+        return name
+
+    @property
+    def is_complete(self) -> bool:
+        """False if the language counts on a dictionary that is not installed."""
+        return True
+
     @property
     def tables(self) -> dict[str, Any]:
         return table(self.language, "words")
@@ -57,6 +66,8 @@ class Words:
     def adjectives(self, word: str) -> list[Reading]:
         """Its readings as an adjective, which is declined by rule even if the dictionary has it."""
         entry = self.entry(word)
+        if self.is_listed(word, "prefixes"):
+            return []
         if not entry.adjective:
             entry = self.entry(word.rpartition("-")[2])
         is_noun = self.is_common(word) or any(noun.kind != "surname" for noun in self.known_nouns(word))
@@ -115,7 +126,7 @@ def _best(readings: Sequence[Reading], want: Want) -> Reading | None:
     allowed = [reading for reading in readings if want.allows(reading)]
     if not allowed:
         return None
-    best, *rivals = [reading for reading in allowed if not reading.rare] or allowed[:1]
+    best, *rivals = [reading for reading in allowed if not reading.rare] or allowed
     doubts = {case for case in OBLIQUE for rival in rivals if rival.form(case) != best.form(case)}
     if any(rival.agreement != best.agreement for rival in rivals):
         doubts.add(GENDER)
