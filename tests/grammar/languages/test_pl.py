@@ -49,6 +49,7 @@ def test_known_names(name, ask, expected):
         ("Brzdąkotów", "City", "genitive", "Brzdąkotowa", False),
         ("Qwarst", "City", "locative", "Qwarście", False),
         ("Qwarst", "City", "genitive", "Qwarstu", True),
+        ("Qwarbingen", "City", "locative", "Qwarbingen", True),
         ("Brzdąkowska", "Person", "dative", "Brzdąkowskiej", False),
         ("Qwark", "Person", "instrumental", "Qwarkiem", True),
     ],
@@ -56,6 +57,13 @@ def test_known_names(name, ask, expected):
 def test_unknown_names_decline_by_their_ending(name, kind, case, expected, guess):
     form = inflection(name, "pl", case=case, semantic_type=kind)
     assert (form.text, form.guess) == (expected, guess)
+
+
+@needs_morfeusz
+def test_a_word_for_both_a_man_and_a_town_is_the_man_unless_a_place_is_asked_for():
+    man = inflection("Jarosław", "pl", case="genitive")
+    assert (man.text, man.guess) == ("Jarosława", True)
+    assert inflection("Jarosław", "pl", relation="to").text == "do Jarosławia"
 
 
 def test_without_morfeusz_rules_answer_and_own_up_to_doubt():

@@ -23,8 +23,8 @@ Analysis = tuple[str, str, str, list[str], list[str]]  # the form, its lemma, it
 _CASES = dict(zip(("gen", "dat", "acc", "inst", "loc", "voc"), OBLIQUE, strict=True))
 _GENDERS: dict[str, Gender] = {gender[0]: gender for gender in GENDERS}
 _KINDS: dict[str, Kind] = {  # the likeliest first
-    "nazwa_geograficzna": "place",
     "imię": "given",
+    "nazwa_geograficzna": "place",
     "nazwa_pospolita": "common",
     "człon_nazwy_geograficznej": "place",
     "nazwisko": "surname",
