@@ -117,8 +117,8 @@ def _head(words: Words, names: list[str], want: Want) -> tuple[int, Reading]:
         last = _end_of_foreign(words, names, at)
         head = _word(words, names[last], replace(want, agreements=agreements[at]))
         if head and (at == 0 or head.agreement in agreements[at]):
-            if last > at and not words.looks(names[last], "declining_last"):
-                head = replace(head, forms={})
+            if last > at and head.declines and not (head.known or words.looks(head.word, "declining_last")):
+                head = replace(head, forms={}).doubting(OBLIQUE)
             is_foreign = (
                 last > at and words.looks(head.word, "native") and not words.is_listed(name, "prefixes")
             )
