@@ -17,7 +17,13 @@ SHIPPED = {
     "vote": ("1", "fb3c962a28c81b67"),
     "rewrite": ("1", "bbcc7bfc1b789d7e"),
 }
+LOCALIZING = {
+    "translate": ("1", "6231adc23ff47792"),
+}
 VARIABLES = {
+    "language": "French",
+    "cases": [],
+    "glossary": [{"placeholder": "{A}"}],
     "table": ["[]"],
     "facts": ["A fact."],
     "length": "short",
@@ -28,10 +34,10 @@ VARIABLES = {
 }
 
 
-@pytest.mark.parametrize("name", SHIPPED)
+@pytest.mark.parametrize("name", SHIPPED | LOCALIZING)
 def test_shipped_versions_are_unchanged(name):
     record = render(name, **VARIABLES).record
-    assert (record.name, record.version, record.hash) == (name, *SHIPPED[name])
+    assert (record.name, record.version, record.hash) == (name, *(SHIPPED | LOCALIZING)[name])
 
 
 @pytest.mark.parametrize("missing", ["table", "facts", "allow_no_claim", "sentence", "context"])
