@@ -131,7 +131,7 @@ def test_eval_critic_prints_its_metrics(cli, tmp_path, energy_rows):
         (["read", "missing.png"], "missing.png"),
         (["summarize", "CHART", "--votes", "0"], "votes should be"),
         (["summarize", "CHART", "--votes", "many"], "--votes"),
-        (["summarize", "CHART", "--lang", "fr"], "'fr'"),
+        (["summarize", "CHART", "--lang", "ja"], "'ja'"),
         (["summarize", "CHART", "--preset", "paper"], "needs a model"),
         (["check", "CHART", ""], "empty"),
         (["check", "CHART", "CHART"], "not a file"),

@@ -195,7 +195,7 @@ def test_leaving_a_stream_stops_the_run(energy_rows):
         (lambda chart: chartproof.check(chart, None), "must be a string"),
         (lambda chart: chartproof.check(chart, "a" * 100_001), "100,000 characters"),
         (lambda chart: chartproof.check(chart, "caf\udce9"), "UTF-8"),
-        (lambda chart: chartproof.summarize(chart, language="fr"), "'fr'"),
+        (lambda chart: chartproof.summarize(chart, language="ja"), "'ja'"),
         (lambda chart: chartproof.summarize(chart, drafts="One text."), "a list"),
         (lambda chart: chartproof.summarize(chart, drafts=[]), "a list"),
         (lambda chart: chartproof.summarize(chart, title=3), "title"),

@@ -65,7 +65,7 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
         return
     start, end = amount.span
     scale, word = amount.scale, ""
-    written = re.match(rf" (?:{'|'.join(words('say')['scales'])})\b", sentence[end:])
+    written = re.match(rf" (?:{'|'.join(words('wording')['scales'])})\b", sentence[end:])
     if written and not 1 <= abs(true) / scale < 1e4:  # the scale word is wrong too
         (scale, word), end = scale_of(true), end + written.end()
     elif scale > 1 and not 0.1 <= abs(true) / scale < 1e5:
@@ -78,7 +78,7 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
     text = f"{text} {word}".strip()
     sign = re.search(r"[^\w\s(*_]*$", sentence[:start])
     if estimated and amount.hedge == "exactly" and sign:  # an estimate is worded as one
-        yield sign.start(), end, words("say")["hedges"]["about"].format(sign[0] + text)
+        yield sign.start(), end, words("wording")["hedges"]["about"].format(sign[0] + text)
     else:
         yield start, end, text
 

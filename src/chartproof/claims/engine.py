@@ -11,6 +11,7 @@ from chartproof.claims.grid import Grid
 from chartproof.claims.parse import Parse, Parser, Passage
 from chartproof.claims.say import Speaker
 from chartproof.claims.sentences import split
+from chartproof.claims.voice import English
 from chartproof.claims.wording import Wording
 
 _recent: deque["Engine"] = deque(maxlen=4)
@@ -34,7 +35,7 @@ class Engine:
 
     @cached_property
     def speaker(self) -> Speaker:
-        return Speaker(self.wording)
+        return Speaker(self.wording, English(self.wording))
 
     @cached_property
     def findings(self) -> list[Finding]:

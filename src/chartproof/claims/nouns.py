@@ -24,7 +24,7 @@ class Measure:
 
 def measure_of(grid: Grid) -> Measure:
     """A known noun for what is measured, else "figure"."""
-    nouns, figure = words("nouns"), words("say")["clauses"]["figure"]
+    nouns, figure = words("nouns"), words("wording")["figure"]
     header = grid.labels[Side.SERIES][0].name if grid.lone else grid.chart.measure
     sources = [header, split_place(grid.chart.topic)[1]]
     said = set(_WORD.findall(" ".join(sources).lower()))
@@ -104,7 +104,7 @@ def kind_of(grid: Grid, side: Side) -> tuple[str, str]:
 
 
 def _definite(noun: str) -> str:
-    return str(words("say")["definite"]).format(noun)
+    return str(words("wording")["definite"]).format(noun)
 
 
 def _opening(text: str) -> str:

@@ -14,7 +14,7 @@ LONGEST_TOPIC = 300  # characters; a longer title is a text of its own
 
 
 def _fill(key: str, *parts: str, **slots: object) -> str:
-    return str(words("say")["topic"][key]).format(*parts, **slots)
+    return str(words("wording")["topic"][key]).format(*parts, **slots)
 
 
 def topic_text(grid: Grid) -> str:
@@ -28,12 +28,12 @@ def topic_clause(claim: Topic, say: Wording, *, plainly: bool = False) -> str:
     span = ""
     if claim.span:
         first, last = (say.name(Side.POINTS, point) for point in claim.span)
-        span = str(words("say")["clauses"]["span"]).format(first=first, last=last)
-    rest = _fill("span", span) if span else ""
+        span = _fill("span", first=first, last=last)
+    rest = f" {span}" if span else ""
     if claim.size:
         rest = _fill("sized", count=spelled(claim.size[1]), many=kind_of(grid, claim.size[0])[1]) + rest
-    elif _names_series(say, text):
-        rest = _fill("for", say.names(Side.SERIES, grid.items(Side.SERIES))) + rest
+    elif series := named_series(say):
+        rest = _fill("for", say.names(Side.SERIES, series)) + rest
     if not text:
         return _fill("untitled", rest=rest)
     place, topic = split_place(text)
@@ -46,13 +46,14 @@ def topic_clause(claim: Topic, say: Wording, *, plainly: bool = False) -> str:
     return _fill("titled_over" if span else "titled", topic=quoted(text), span=span)
 
 
-def _names_series(say: Wording, topic: str) -> bool:
+def named_series(say: Wording) -> tuple[int, ...]:
     """A few plain names complete a short title. After a long one, the next sentence brings them in."""
     series = say.grid.labels[Side.SERIES]
     plain = all(
         say.name(Side.SERIES, at)[0].isalpha() and label.role == "item" for at, label in enumerate(series)
     )
-    return 1 < len(series) <= MOST_SERIES_NAMED and plain and not OWN_LIMITS.search(topic)
+    are_few = 1 < len(series) <= MOST_SERIES_NAMED and not OWN_LIMITS.search(topic_text(say.grid))
+    return say.grid.items(Side.SERIES) if plain and are_few else ()
 
 
 def alt_text(lead: str, grid: Grid, *, plainly: bool = False) -> str:

@@ -19,17 +19,17 @@ LONGEST_PLAIN_PHRASE = 3  # the same, where capitals do not show it
 
 
 def listed(parts: Sequence[str]) -> str:
-    joins = words("say")["list"]
+    joins = words("wording")["list"]
     return str(joins["last"]).join(filter(None, [joins["comma"].join(parts[:-1]), parts[-1]]))
 
 
 def capitalized(text: str) -> str:
     """With a capital first letter, unless the first word has its own ideas ("eBay")."""
-    return text[:1].upper() + text[1:] if text.split(" ", 1)[0].islower() else text
+    return text[:1].upper() + text[1:] if re.split("[ ']", text, maxsplit=1)[0].islower() else text
 
 
 def quoted(text: str) -> str:
-    return str(words("say")["quoted"]).format(" ".join(text.replace("“", "‘").replace("”", "’").split()))
+    return str(words("wording")["quoted"]).format(" ".join(text.replace("“", "‘").replace("”", "’").split()))
 
 
 def digits(number: float, step: float, *, grouped: bool = True) -> str:
@@ -41,12 +41,12 @@ def digits(number: float, step: float, *, grouped: bool = True) -> str:
 
 
 def spelled(count: int) -> str:
-    small = words("say")["small_numbers"]
+    small = words("wording")["small_numbers"]
     return str(small[count]) if count < len(small) else f"{count:,}"
 
 
 def ordinal(place: int) -> str:
-    named, suffixes = words("say")["ordinals"], words("say")["ordinal_suffixes"]
+    named, suffixes = words("wording")["ordinals"], words("wording")["ordinal_suffixes"]
     if place <= len(named):
         return str(named[place - 1])
     teen = place % 100 in (11, 12, 13)
@@ -55,8 +55,17 @@ def ordinal(place: int) -> str:
 
 def scale_of(amount: float) -> tuple[float, str]:
     """The scale word that an amount is best said with."""
-    fitting = [(size, word) for word, size in words("say")["scales"].items() if abs(amount) >= size]
+    fitting = [(size, word) for word, size in words("wording")["scales"].items() if abs(amount) >= size]
     return max(fitting, default=(1, ""))
+
+
+def written(amount: Amount, unit: Unit) -> tuple[str, str, str]:
+    """The kind of an amount, its digits without a sign, and its scale word: the same in any language."""
+    kind = amount.kind if amount.kind in ("percent", "points", "times") else unit.kind
+    scale, word = scale_of(amount.value)
+    if kind in ("percent", "points") or (amount.value % (scale / 1000) and amount.step < scale / 1e4):
+        scale, word = 1, ""  # 2,327,592 is no clearer as 2.327592 million
+    return kind, digits(abs(amount.value) / scale, amount.step / scale), word
 
 
 class Wording:
@@ -70,17 +79,23 @@ class Wording:
 
     def name(self, side: Side, member: int) -> str:
         label = self.grid.labels[side][member]
-        name = " ".join(label.name.split())
+        name = self.bare_name(side, member)
         if self._repeats[side] and label.details:
-            return quoted(f"{name} ({', '.join(label.details)})")
+            return quoted(name)
         if label.period and side is Side.POINTS and self.grid.timed:
             return name
         if label.role == "total" and name.lower() in self._style["common_totals"]:
-            return str(words("say")["definite"]).format(name.lower())
+            return str(words("wording")["definite"]).format(name.lower())
         if name in self._style["with_article"]:
-            return str(words("say")["definite"]).format(name)
+            return str(words("wording")["definite"]).format(name)
         is_place = [token.place for token in tokenize(name)] == [True]  # "Trinidad and Tobago"
         return name if label.period or is_place or self._reads_as_name(name) else quoted(name)
+
+    def bare_name(self, side: Side, member: int) -> str:
+        """A label's own words, with its further texts where the label alone is not its own."""
+        label = self.grid.labels[side][member]
+        details = f" ({', '.join(label.details)})" if self._repeats[side] and label.details else ""
+        return " ".join(f"{label.name}{details}".split())
 
     def names(self, side: Side, members: Sequence[int]) -> str:
         return listed([self.name(side, member) for member in members])
@@ -108,16 +123,16 @@ class Wording:
     def when(self, point: int) -> str:
         """A time with its preposition: "in 2019", "on 3 March"."""
         period = self.grid.labels[Side.POINTS][point].period
-        frame = words("say")["when"]["day" if period and period.grain == "day" else "other"]
+        frame = words("wording")["when"]["day" if period and period.grain == "day" else "other"]
         name = self.name(Side.POINTS, point)
-        return str(frame).format(words("say")["definite"].format(name) if _ORDINAL.match(name) else name)
+        return str(frame).format(words("wording")["definite"].format(name) if _ORDINAL.match(name) else name)
 
     def place(self, spot: Spot) -> str:
         """Which value is meant: "Solar in 2019"."""
         series, point = self.name(Side.SERIES, spot.series), self.name(Side.POINTS, spot.point)
         if self.grid.lone:
             return point
-        frames = words("say")["place"]
+        frames = words("wording")["place"]
         if self.grid.timed:
             return str(frames["timed"]).format(series=series, when=self.when(spot.point))
         return str(frames["plain"]).format(series=series, point=point)
@@ -159,9 +174,6 @@ class Wording:
     def value(self, spot: Spot, *, brief: bool = False) -> str:
         return self.amount(self.stated(spot), self.grid[spot].unit, brief=brief)
 
-    def pair(self, first: Amount, second: Amount, unit: Unit) -> tuple[str, str]:
-        return self.amount(first, unit, brief=True), self.amount(second, unit)
-
     def gap(self, size: float, like: Spot) -> str:
         """A difference between two values: percentages differ by points."""
         unit = self.grid[like].unit
@@ -170,12 +182,9 @@ class Wording:
 
     def amount(self, amount: Amount, unit: Unit, *, brief: bool = False) -> str:
         """With `brief`, a unit that follows the number is left for a neighbour to carry."""
-        say = words("say")
-        kind = amount.kind if amount.kind in ("percent", "points", "times") else unit.kind
-        scale, word = scale_of(amount.value)
-        if kind in ("percent", "points") or (amount.value % (scale / 1000) and amount.step < scale / 1e4):
-            scale, word = 1, ""  # 2,327,592 is no clearer as 2.327592 million
-        number = f"{digits(abs(amount.value) / scale, amount.step / scale)} {word}".strip()
+        say = words("wording")
+        kind, size, word = written(amount, unit)
+        number = f"{size} {word}".strip()
         if kind == "currency" and unit.symbol:
             number = say["units"]["symbol"].format(number=number, unit=unit.symbol)
         elif kind in say["units"]:

@@ -2,6 +2,7 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from chartproof.cli import options
+from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.terminal import print_json
 from chartproof.cli.verdicts import print_sentences, wrap
 
@@ -11,12 +12,13 @@ HELP = "describe a chart, with the evidence for each sentence"
 def declare(parser: ArgumentParser) -> None:
     options.add_chart(parser)
     parser.add_argument(
-        "--lang", default="en", metavar="L", help="the summary's language; en is the only one"
+        "--lang", default="en", metavar="L", help="en, de, es, fr, mr or ru; with a model, any"
     )
     parser.add_argument(
         "--length", choices=["alt", "short", "detailed"], help="alt is one line (default short)"
     )
     parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
+    add_lexicon(parser)
     options.add_json(parser)
     options.add_model(parser)
 

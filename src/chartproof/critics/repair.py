@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from chartproof.chart import Chart
 from chartproof.claims.check import rule
 from chartproof.claims.engine import Engine
+from chartproof.claims.nouns import measure_of
 from chartproof.claims.parse import Passage
 from chartproof.claims.parse.anaphora import connective, points_back, pronoun
 from chartproof.claims.sentences import MARKER
@@ -88,7 +89,7 @@ def _with_name(engine: Engine, text: str, was: Passage) -> str | None:
     members = was.context.subjects[side]
     if found is None or not (members or (grid.lone and grid.timed)) or len(members) > 3:
         return None
-    name = engine.speaker.subject(0) if grid.lone and grid.timed else engine.wording.names(side, members)
+    name = measure_of(grid).subject if grid.lone and grid.timed else engine.wording.names(side, members)
     name += "'s" if found["possessive"] else ""
     return (
         text[: found.start()] + (capitalized(name) if found[0][0].isupper() else name) + text[found.end() :]

@@ -41,7 +41,7 @@ class Stages:
         self.paper = settings.preset == "paper"
         self.code_first = not self.paper and settings.critic != "model"
         self._own_derenderer = derenderer
-        self._client = self._connect(settings.model if model is None else model)
+        self.client = self._connect(settings.model if model is None else model)
         self.writer = self._model_writer() if writer is None else writer  # None: say the found claims
         self.critic = self._vote_critic() if critic is None else critic  # None: code alone
         self.rewriter = self._rewriter()
@@ -77,24 +77,24 @@ class Stages:
         )
 
     def _model_writer(self) -> Writer | None:
-        if self._client is None:
+        if self.client is None:
             return None
         from chartproof.writers.model import ModelWriter
 
         return ModelWriter(
-            self._client,
+            self.client,
             temperature=self.settings.writer_temperature,
             length=self.settings.length,
             grounded=not self.paper,
         )
 
     def _vote_critic(self) -> Critic | None:
-        if self._client is None or self.settings.critic == "code":
+        if self.client is None or self.settings.critic == "code":
             return None
         from chartproof.critics.votes import VoteCritic
 
         return VoteCritic(
-            self._client,
+            self.client,
             votes=self.settings.votes,
             temperature=self.settings.critic_temperature,
             threshold=self.settings.threshold,
@@ -105,11 +105,11 @@ class Stages:
     def _rewriter(self) -> "Rewriter | None":
         if not self.settings.rewrite:
             return None
-        if self._client is None:
+        if self.client is None:
             raise InputError(f"Rewriting needs a model. {NAME_A_MODEL}")
         from chartproof.writers.rewrite import Rewriter
 
-        return Rewriter(self._client)
+        return Rewriter(self.client)
 
 
 def require_an_answer() -> None:

@@ -13,7 +13,7 @@ from chartproof.graphs.drafts import valid_drafts
 from chartproof.graphs.nodes import critic, node, read_chart, repair
 from chartproof.graphs.stages import NAME_A_MODEL, Stages, call, require_an_answer
 from chartproof.graphs.state import State, SummarizeInput, SummarizeOutput
-from chartproof.localize import supported_language
+from chartproof.localize.languages import supported_language
 from chartproof.results import Summary
 from chartproof.writers.planner import ClaimWriter
 
@@ -35,7 +35,7 @@ def build(stages: Stages) -> StateGraph[State, Any, SummarizeInput, SummarizeOut
 
 async def derender(stages: Stages, state: State) -> State:
     # Whatever can be refused is refused before the slow part.
-    language = supported_language(state.get("language", "en"))
+    language = supported_language(state.get("language", "en"), with_model=stages.client is not None)
     texts = [] if state.get("drafts") is None else valid_drafts(state["drafts"])
     if stages.paper and stages.writer is None and not texts:
         raise InputError(f"The paper preset needs a model, or your own writer or drafts. {NAME_A_MODEL}")
@@ -80,17 +80,23 @@ async def rank(stages: Stages, state: State) -> State:
 
 
 async def localize(stages: Stages, state: State) -> State:
-    """English passes through."""
-    best = state["best"]
+    best, language, entries = state["best"], state["target_language"], ledger.current()
+    text, sentences = (
+        ("", []) if best is None else (state["candidates"][best].repaired, state["judged"][best].kept)
+    )
+    if sentences and language != "en":
+        from chartproof.graphs.localizing import localized  # English needs no grammar
+
+        text, sentences = await localized(stages, state["chart"], text, sentences, language)
     summary = Summary(
-        text="" if best is None else state["candidates"][best].repaired,
-        language=state["target_language"],
-        sentences=[] if best is None else state["judged"][best].kept,
+        text=text,
+        language=language,
+        sentences=sentences,
         faithfulness=0 if best is None else state["candidates"][best].faithfulness,
         candidates=state["candidates"],
         chart=state["chart"],
-        usage=state["usage"],
-        prompts=state["prompts"],
-        warnings=state["warnings"],
+        usage=entries.usage,
+        prompts=entries.prompts,
+        warnings=entries.warnings,
     )
     return {"summary": summary}

@@ -109,6 +109,9 @@ class Linker:
         if _NEXT_SENTENCE.match(tokens.text, token.start):  # the splitter took "29 Mar." for an abbreviation
             return end, [Word(token.start, token.end, "link", "but")]
         roles = {role for role, _ in senses}.difference(words("lexicon")["overtones"])
+        is_part = roles == {"among"} and end < len(tokens) and self._numbers.match(tokens, end)
+        if is_part and "top" not in lexicon.roles(tokens.key(end + 1)):
+            return at + 1, [_unknown(token)]  # "one of the two countries" opens with a number
         if roles == {"unread"} and token in self.topic:
             return at + 1, [self._topic_word(token)]
         echo = token.key in self.topic.keys and self.topic.run(tokens, at) >= end
