@@ -34,8 +34,8 @@ _Reply = str | AIMessage | Exception
 class Call(str):
     """What a model was asked: the text of the prompt's last message, without instructions or examples."""
 
-    task: str  # the prompt's name: "write", "vote" or "rewrite"
-    sentence: str  # the sentence to vote on or rewrite, else ""
+    task: str  # the prompt's name: such as "write", "vote" or "translate"
+    sentence: str  # the sentence to vote on, rewrite or translate, else ""
     temperature: float | None
     messages: list[BaseMessage]  # the whole prompt
 

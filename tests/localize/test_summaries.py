@@ -83,10 +83,11 @@ def test_a_label_is_never_run_as_a_template():
 
 
 def test_own_drafts_are_said_from_their_claims(energy_rows):
-    draft = "Hello!\n\n- Solar peaked in 2019.\n- It never fell."
+    draft = "Hello!\n\n- Solar peaked in 2019.\n- It was between 20% and 30% in 2019."
     summary = chartproof.summarize(energy_rows, drafts=[draft], language="fr")
     assert summary.text == "- La valeur pour «\u00a0Solar\u00a0» a atteint son maximum en 2019 (26\u202f%)."
-    assert summary.warnings == ["A sentence is left out, as translating it needs a model: - It never fell."]
+    [warning] = summary.warnings
+    assert warning.endswith("needs a model: - It was between 20% and 30% in 2019.")
 
 
 @pytest.mark.parametrize(("tag", "language"), [("FR", "fr"), ("fr_ca", "fr-CA"), ("en-GB", "en")])

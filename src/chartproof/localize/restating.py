@@ -1,20 +1,23 @@
 """Say a checked English sentence again in another language, from its claims, so that no fact can change."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from contextlib import suppress
+from dataclasses import fields, replace
 
-from chartproof.claims import kinds
+from chartproof.claims.amounts import Amount
 from chartproof.claims.check import rule
 from chartproof.claims.engine import Engine
-from chartproof.claims.grid import Spot
-from chartproof.claims.kinds import Claim
-from chartproof.claims.parse import Parse
+from chartproof.claims.find.sizes import difference
+from chartproof.claims.grid import GapError, Spot
+from chartproof.claims.kinds import Change, Claim, Count, Extreme, Rank, Readings, Topic, Trend, Value
+from chartproof.claims.parse import Parse, Passage
 from chartproof.claims.say import Speaker
 from chartproof.claims.wording import capitalized
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.localize.voice import LocalVoice
 
 MOST_CLAIMS = 6  # in one sentence; more make a list that no template words well
+MOST_LISTED = 3  # claims of one kind; more are counted ("every year")
 
 
 class Restater:
@@ -25,80 +28,73 @@ class Restater:
         self._found = {engine.speaker.clauses(found.claims): found.claims for found in engine.findings[1:]}
 
     def restate(self, sentence: str, parse: Parse) -> str | None:
-        """None if code does not support the sentence, or has no words for one of its claims."""
+        """None if code does not support the sentence, or has no words for its claims."""
         if rule(parse, self._engine.grid).verdict != "supported":
             return None
         for clauses, claims in self._found.items():
             if sentence == f"{capitalized(clauses)}.":
                 return self._speaker.sentence(claims)
-            if sentence.endswith(f": {clauses}.") and isinstance(
-                parse.claims[0], kinds.Topic | kinds.Count | kinds.Readings
-            ):
+            if sentence.endswith(f": {clauses}."):
                 return f"{capitalized(self.voice.alt(self._speaker.clauses(claims)))}."
-        said = list(dict.fromkeys(part for claim in parse.claims for part in _parts(claim)))
-        if all(isinstance(claim, kinds.Topic) for claim in said):
-            return self._speaker.sentence([_merged(said)])
+        said = list(dict.fromkeys(part for claim in parse.claims for part in self._parts(claim)))
+        topics = [claim for claim in said if isinstance(claim, Topic)]
+        if topics == said:
+            span = next((topic.span for topic in topics if topic.span), None)
+            return self._speaker.sentence([Topic(span, next((t.size for t in topics if t.size), None))])
         told = {spot for claim in said for spot in _told(claim)}
-        rest = [
-            c
-            for c in said
-            if not isinstance(c, kinds.Topic) and not (isinstance(c, kinds.Value) and c.spot in told)
-        ]
-        return self._speaker.sentence(rest) if self._can_say(rest) else None
+        rest = [c for c in said if c not in topics and not (isinstance(c, Value) and c.spot in told)]
+        return self._speaker.sentence(rest) if len(rest) <= MOST_CLAIMS and self._can_say(rest) else None
 
     def _can_say(self, claims: Sequence[Claim]) -> bool:
         """The templates of all languages mean the same, so the English ones are tried, and read back."""
-        if len(claims) > MOST_CLAIMS or not all(map(_is_plain, claims)):
-            return False
-        return self._engine.stands_alone(self._engine.speaker.sentence(claims))
+        engine = self._engine
+        with suppress(GapError):
+            parse = engine.parser.read(engine.speaker.sentence(claims), Passage())[0]
+            read = {_outline(part) for claim in parse.claims for part in self._parts(claim)}
+            return rule(parse, engine.grid).verdict == "supported" and read >= set(map(_outline, claims))
+        return False
+
+    def _parts(self, claim: Claim) -> Iterator[Claim]:
+        """The claims that a conjunction is made of, with values as the chart gives them."""
+        match claim:
+            case Count(claims=(Count(least=1) as denied,), most=0) if denied.most == len(denied.claims):
+                yield Count(denied.claims, 0, 0)
+            case Count() if claim.least == len(claim.claims) and not _is_run(claim):
+                yield from (part for inner in claim.claims for part in self._parts(inner))
+            case Readings(claims=(only,)):
+                yield from self._parts(only)
+            case Trend(shape="up" | "down" as way, steady=False):
+                yield Change(claim.line.at, claim.line.members[0], claim.line.members[-1], way)
+            case Change(by=Amount(kind="times")):  # its two values say as much
+                yield replace(claim, by=None)
+            case Change(by=None, rivals=((rival, _), *_)) if rival.series == claim.series:
+                start, end = (Spot(claim.series, point) for point in (claim.start, claim.end))
+                size = self._engine.grid[end].amount - self._engine.grid[start].amount
+                yield replace(claim, by=difference(size, end, self._engine.wording))
+            case Value(amount=Amount(is_bound=False)):
+                yield replace(claim, amount=self._engine.wording.stated(claim.spot))
+            case _:
+                yield claim
 
 
-def _parts(claim: Claim) -> Iterator[Claim]:
-    """The claims that a conjunction is made of."""
-    match claim:
-        case kinds.Count() if claim.least == len(claim.claims) and not _is_run(claim):
-            for part in claim.claims:
-                yield from _parts(part)
-        case kinds.Readings(claims=(only,)):
-            yield from _parts(only)
-        case _:
-            yield claim
+def _outline(claim: Claim) -> tuple[object, ...]:
+    """A claim less its sizes, which are written in many ways and are verified anyway."""
+    if isinstance(claim, Count):
+        return tuple(map(_outline, claim.claims)), claim.least, claim.most
+    values = (getattr(claim, field.name) for field in fields(claim) if field.name != "degree")
+    return type(claim), *(None if isinstance(value, Amount) else value for value in values)
 
 
-def _is_run(claim: kinds.Count) -> bool:
-    """Whether it says one thing of so many labels that they are better counted than listed."""
-    return len(claim.claims) > MOST_CLAIMS / 2 and len({type(part) for part in claim.claims}) == 1
-
-
-def _is_plain(claim: Claim) -> bool:
-    """Whether a template says all of a claim, and no more."""
-    match claim:
-        case kinds.Value(amount=amount) | kinds.Aggregate(amount=amount) | kinds.Share(amount=amount):
-            return amount is None or (
-                amount.upper is None and (amount.scaled or amount.kind == "percent" or not amount.is_bound)
-            )
-        case kinds.Comparison():
-            return len(claim.left + claim.right) == 2 and (claim.by is not None or claim.relation != "apart")
-        case kinds.Change():
-            return not claim.rivals or claim.by is not None or claim.rivals[0][0].series != claim.series
-        case _:
-            return not isinstance(claim, kinds.Count | kinds.Readings)
+def _is_run(claim: Count) -> bool:
+    return len(claim.claims) > MOST_LISTED and len({type(part) for part in claim.claims}) == 1
 
 
 def _told(claim: Claim) -> tuple[Spot, ...]:
     """The spots whose values are said with a claim."""
     match claim:
-        case kinds.Change() if not claim.rivals:
+        case Change(rivals=()):
             return Spot(claim.series, claim.start), Spot(claim.series, claim.end)
-        case kinds.Extreme() | kinds.Rank(within=False):
+        case Extreme() | Rank(within=False):
             return tuple(map(claim.line.spot, claim.members))
         case _:
             return ()
-
-
-def _merged(topics: Sequence[Claim]) -> kinds.Topic:
-    merged = kinds.Topic()
-    for topic in topics:
-        assert isinstance(topic, kinds.Topic)
-        merged = replace(merged, span=topic.span or merged.span, size=topic.size or merged.size)
-    return merged
