@@ -12,11 +12,17 @@ from babel import Locale
 from chartproof.grammar.entities import Entity, Features
 from chartproof.grammar.language import has_table, table
 
-AREAS = ("Country", "AdministrativeArea")
-
 
 def builtin(name: str, language: str, semantic_type: str | None) -> Entity | None:
-    return of_type(_entries(language).get(name, {}), semantic_type)
+    """The entry that is meant, even if it calls an organization a company, or the name comes in capitals."""
+    entries = _entries(language)
+    if name in entries or not name.isupper():
+        return of_type(entries.get(name, {}), semantic_type)
+    listed = of_type(_in_capitals(language).get(name, {}), semantic_type)
+    if listed is None:
+        return None
+    forms = {case: form.upper() for case, form in listed.features.forms.items()}
+    return listed.model_copy(update={"name": name, "features": Features(forms=forms).over(listed.features)})
 
 
 def builtins(language: str) -> Iterator[Entity]:
@@ -31,10 +37,24 @@ def of_type(entries: Mapping[str | None, Entity], semantic_type: str | None) -> 
 
 
 def _may_be(asked: str | None, listed: str | None) -> bool:
-    """Luxembourg the city is not Luxembourg the country, but a region is often called a country."""
+    if asked is None or listed is None:
+        return True
     if asked == "Place":
-        return listed not in ("Person", "Organization")
-    return asked is None or listed is None or (asked in AREAS and listed in AREAS)
+        return listed not in _families("others")
+    if listed == "Country" and asked in table("general", "types")["named_for_a_country"]:
+        return True
+    return any(listed in _families(section).get(asked, ()) for section in ("places", "others"))
+
+
+@cache
+def _families(section: str) -> dict[str, list[str]]:
+    """Each type with those that may stand for it."""
+    return {kind: family for family in table("general", "types")[section].values() for kind in family}
+
+
+@cache
+def _in_capitals(language: str) -> dict[str, dict[str | None, Entity]]:
+    return {name.upper(): by_type for name, by_type in _entries(language).items()}
 
 
 @cache

@@ -6,9 +6,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from chartproof.errors import InputError
+from chartproof.grammar.asking import normal
+from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
 from chartproof.grammar.inflection import inflection
 from chartproof.grammar.language import grammar_of, table
+from chartproof.grammar.lexicon import Lexicon
 
 LANGUAGES = ["fr", "es", "it", "pt"]
 ASKS = [{"role": "subject"}, {"relation": "in"}, {"relation": "to"}, {"relation": "from"}]
@@ -20,8 +23,9 @@ def test_no_region_is_a_guess(tag):
     regions = Locale.parse(tag, sep="-").territories
     names = [name for code, name in regions.items() if code not in ("XA", "XB")]
     assert [name for name in names for ask in ASKS if inflection(name, tag, **ask).guess] == []
-    entities = [Entity(name=name, language=tag[:2], semantic_type="Country") for name in names]
-    assert [one.name for one in entities if grammar_of(tag[:2]).features(one)[1]] == []
+    entities = [Entity(name=normal(name), language=tag[:2], semantic_type="Country") for name in names]
+    features = grammar_of(tag[:2]).features
+    assert [one.name for one in map(Lexicon().complete, entities) if features(one)[1]] == []
 
 
 @pytest.mark.parametrize(
@@ -48,8 +52,31 @@ def test_what_the_words_of_a_name_settle(language, name, semantic_type, ask, exp
 @pytest.mark.parametrize(
     ("language", "name", "semantic_type", "expected"),
     [
+        ("pt", "Benfica", "Organization", "do Benfica"),
+        ("pt", "Portugal", "SportsTeam", "de Portugal"),
+        ("es", "Google", "Organization", "de Google"),
+        ("it", "Senna", "BodyOfWater", "della Senna"),
+        ("pt", "TRINIDAD E TOBAGO", "Country", "de TRINIDAD E TOBAGO"),
+        ("pt", "CUBA", None, "de CUBA"),
+    ],
+)
+def test_the_lexicon_answers_for_a_kindred_type_and_for_capitals(language, name, semantic_type, expected):
+    of = "di" if language == "it" else "de"
+    found = inflection(name, language, semantic_type=semantic_type, preposition=of)
+    assert (found.text, found.source, found.guess) == (expected, "builtin", False)
+
+
+@pytest.mark.parametrize(("language", "name"), [("es", "Iberia"), ("pt", "Corinthians"), ("it", "Juventus")])
+def test_a_place_is_never_a_company_or_a_team(language, name):
+    assert builtin(name, language, "Organization")
+    assert builtin(name, language, "Place") is None
+
+
+@pytest.mark.parametrize(
+    ("language", "name", "semantic_type", "expected"),
+    [
         ("es", "Denver Nuggets", "SportsTeam", "los Denver Nuggets"),
-        ("pt", "Braga", "Organization", "o Braga"),
+        ("pt", "Sintra", "Organization", "o Sintra"),
         ("fr", "Ulmanie", None, "l'Ulmanie"),
         ("it", "Trinity College", None, "il Trinity College"),
         ("es", "Vargas", None, "Vargas"),

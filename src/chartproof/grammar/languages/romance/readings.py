@@ -22,7 +22,6 @@ FREQUENCIES: dict[str, Options] = {
     "never": (False,),
 }
 DESCRIPTIVE = (*VAGUE, "institution", "country", "division")  # their names mean what they say
-BODIES = ("institution", "school", "team", "company")
 LEADING_WORD = re.compile(r"(\w+'|\w+\s)\s*(\S.*)", re.DOTALL)
 
 
@@ -40,9 +39,8 @@ class Reading(NamedTuple):
 
 def readings(entity: Entity, language: str) -> list[Reading]:
     entity, own_article, rest = _without_article(entity, language)
-    listed = _listed(entity.name, entity.semantic_type, language)
-    features = entity.features.over(listed.features) if listed else entity.features
-    clues = Clues(rest, language)
+    features, clues = entity.features, Clues(rest, language)
+    listed = builtin(entity.name, language, entity.semantic_type)  # its type is the more exact
     kind = _kind(listed.semantic_type if listed else entity.semantic_type, features, clues, language)
     head = clues.leading if clues.head else ""
     articles = (
@@ -61,17 +59,6 @@ def readings(entity: Entity, language: str) -> list[Reading]:
     return found
 
 
-def _listed(name: str, semantic_type: str | None, language: str) -> Entity | None:
-    """The built-in entry, even if it calls a lake a body of water, or an organization a company."""
-    if name.isupper() and not builtin(name, language, None):
-        name = name.title()  # a label in capitals, not an acronym
-    if exact := builtin(name, language, semantic_type):
-        return exact
-    other = builtin(name, language, None)
-    kinds = {kind_of(semantic_type), kind_of(other.semantic_type if other else None)}
-    return other if len(kinds) == 1 or kinds.issubset(BODIES) else None
-
-
 def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
     """The entity less an article that only came with it ("la France"), its own article, and the rest."""
     name = entity.name.replace("’", "'").strip()
@@ -81,7 +68,7 @@ def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
     shown = table(language, "grammar")["articles"].get(article.lower())
     if shown is None or kind_of(entity.semantic_type) == "person":
         return entity, "", name
-    listed = _listed(rest, entity.semantic_type, language)
+    listed = builtin(rest, language, entity.semantic_type)
     known = listed.features if listed else Features()
     if entity.features.article in (None, True) and (article.islower() or known.article is True):
         features = entity.features.over(Features(article=True, **shown)).over(known)
