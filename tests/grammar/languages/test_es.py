@@ -79,3 +79,20 @@ def test_frames():
 def test_agreement(word, gender, number, expected):
     found = grammar.agree(word, Features(gender=gender, number=number), None)
     assert (found.text, found.guess) == (expected, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "semantic_type", "expected"),
+    [
+        ("Aranda de Duero", "Place", "de Aranda de Duero"),
+        ("Ciudad Obregón", "Place", "de Ciudad Obregón"),
+        ("Europa Atlántica", "Place", "de Europa Atlántica"),
+        ("Burgos", "Organization", "del Burgos"),
+        ("Repsol Química", "Organization", "de Repsol Química"),
+        ("Zorg Corp.", None, "de Zorg Corp."),
+        ("Aguas de Valencia", "Organization", "de Aguas de Valencia"),
+    ],
+)
+def test_the_shape_of_an_unknown_name_gives_a_guess(name, semantic_type, expected):
+    found = form(name, semantic_type, preposition="de")
+    assert (found.text, found.guess) == (expected, True)

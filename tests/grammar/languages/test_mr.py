@@ -82,3 +82,26 @@ def test_features_settle_the_stem(kind, features, expected):
 )
 def test_agreement(name, word, case, expected):
     assert grammar.agree(word, grammar.features(entity(name))[0], case).text == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "kind", "expected", "guess"),
+    [
+        ("विठ्ठल", "Person", "विठ्ठलाला", False),
+        ("भगवान कृष्ण", "Person", "भगवान कृष्णाला", False),
+        ("जगजीवन राम", "Person", "जगजीवन रामला", False),
+        ("नेवासा", "City", "नेवाशाला", False),
+        ("जनता दल", "Organization", "जनता दलाला", False),
+        ("जिंदल", "Organization", "जिंदलला", False),
+        ("पुणे पोलीस", "Organization", "पुणे पोलिसांना", False),
+        ("माढा", "City", "माढ्याला", True),
+        ("कंपाला", "City", "कंपालाला", True),
+    ],
+)
+def test_which_names_decline(name, kind, expected, guess):
+    form = grammar.inflect(entity(name, kind), Ask(case="dative"))
+    assert (form.text, form.guess) == (expected, guess)
+
+
+def test_police_are_masculine_plural():
+    assert grammar.agree("आला", grammar.features(entity("पुणे पोलीस"))[0], None).text == "आले"

@@ -74,3 +74,22 @@ def test_frames():
 def test_agreement(word, gender, number, expected):
     found = grammar.agree(word, Features(gender=gender, number=number), None)
     assert (found.text, found.guess) == (expected, False)
+
+
+@pytest.mark.parametrize(
+    ("name", "semantic_type", "expected", "guess"),
+    [
+        ("Santos", "SportsTeam", "do Santos", False),
+        ("Santos", "Place", "de Santos", False),
+        ("Nubank", "Organization", "do Nubank", False),
+        ("ANATEL", None, "da ANATEL", False),
+        ("Lenovo", "Organization", "da Lenovo", True),
+        ("Itaú Cultural", "Corporation", "do Itaú Cultural", True),
+        ("Porto Seguro", "Place", "de Porto Seguro", True),
+        ("Porto de Santos", "Place", "do Porto de Santos", True),
+        ("Braga", "AdministrativeArea", "de Braga", True),
+    ],
+)
+def test_companies_clubs_and_towns(name, semantic_type, expected, guess):
+    found = inflection(name, "pt", preposition="de", semantic_type=semantic_type)
+    assert (found.text, found.guess) == (expected, guess)

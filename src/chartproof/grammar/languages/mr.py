@@ -8,7 +8,8 @@ from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
 
 RULES = table("mr", "rules")
-HEADS = {head: gender for gender, heads in RULES["heads"].items() for head in heads}
+HEADS = {head: kind.removesuffix("_plural") for kind, heads in RULES["heads"].items() for head in heads}
+PLURAL_HEADS = RULES["heads"]["masculine_plural"] + RULES["heads"]["neuter_plural"]
 GENDERS = ("masculine", "feminine", "neuter")
 CONSONANT = "[क-ह]\u093c?"
 ENDS_IN_LETTER = re.compile(r"[\u0900-\u0963]$")
@@ -51,7 +52,7 @@ class Marathi:
 
     def features(self, entity: Entity, /) -> tuple[Features, bool]:
         gender, guess = _gender(entity)
-        is_plural = _is_honoured(entity) or HEADS.get(_head(entity)) == "plural"
+        is_plural = _is_honoured(entity) or _head(entity) in PLURAL_HEADS
         inferred = Features.model_validate(
             {"gender": gender, "number": "plural" if is_plural else "singular"}
         )
@@ -83,6 +84,8 @@ def _add(stem: str, ending: str) -> str:
         return stem + ending
     if stem.endswith("य"):
         return stem + "ा"
+    if re.search("(?<!्)स$", stem):
+        return stem[:-1] + "शा"  # नेवासा, नेवाशा
     return re.sub("(?<!्)र$", "ऱ", stem) + ending  # सातारा, साताऱ्या
 
 
@@ -140,15 +143,19 @@ def _stem(entity: Entity) -> tuple[str, bool]:
         return name, False
     if known.declinable or _head(entity):
         gender, guess = _gender(entity)
-        is_plural = known.number == "plural" or HEADS.get(_head(entity)) == "plural"
+        is_plural = known.number == "plural" or _head(entity) in PLURAL_HEADS
         return _oblique(name, gender, is_plural), guess and name.endswith("ा")
     before, space, last = name.rpartition(" ")
-    if space and kind != "Person" and (listed := builtin(last, "mr", None)):  # "दक्षिण भारत"
+    # "दक्षिण भारत" and "भगवान कृष्ण" follow their last word, but a surname is not the god.
+    is_epithet = before in RULES["epithets"]
+    listed = builtin(last, "mr", "Person" if is_epithet else None) if space else None
+    if listed and (is_epithet or "Person" not in (kind, listed.semantic_type)):
         return before + space + _stem(listed)[0], False
-    if kind == "Person" or not name.endswith(("ा", "े")) or BORROWED.search(last):
+    if kind == "Person" or not name.endswith(("ा", "े")) or BORROWED.search(name):
         return name, False
     # A town of Maharashtra in -ा or -े declines, and one abroad does not.
-    if kind == "RiverBodyOfWater" or (kind in ("City", "Place") and name.endswith("े")):
+    is_native = name.endswith(tuple(RULES["native_endings"])) or any(map(name.count, RULES["native_letters"]))
+    if kind == "RiverBodyOfWater" or (kind in ("City", "Place") and is_native):
         return _oblique(name, _gender(entity)[0], is_plural=False), True
     return name, kind != "Country"
 
@@ -187,7 +194,7 @@ def _gender(entity: Entity) -> tuple[str, bool]:
     if entity.features.gender:
         return entity.features.gender, False
     if head := _head(entity):
-        return "neuter" if HEADS[head] == "plural" else HEADS[head], False
+        return HEADS[head], False
     kind = entity.semantic_type
     if gender := next((gender for gender, kinds in RULES["types"].items() if kind in kinds), None):
         return gender, kind not in ("Country", "RiverBodyOfWater")

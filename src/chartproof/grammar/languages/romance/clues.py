@@ -6,6 +6,7 @@ from functools import cache
 from typing import NamedTuple
 
 from chartproof.grammar.builtin import builtin
+from chartproof.grammar.entities import Entity
 from chartproof.grammar.language import table
 
 ORDINAL = re.compile(r"\d+\.?\w{0,4}|[IVX]+(?:e|er|re|ème)?")
@@ -89,27 +90,67 @@ class Clues:
     @property
     def described(self) -> Agreement | None:
         """A known noun or name with a complement, which reliably takes the article: "Tour de Francia"."""
-        return (self.noun or self.parent) if self._has_complement() else None
+        return (self.noun or self.parent) if self.has_complement else None
 
     @property
     def common(self) -> bool:
         """Whether it looks like something that takes an article."""
         known = self.noun or self.tail or self.suffix or self.land or self.parent
-        return bool(known) or self.acronym or self.words[0].islower() or self._has_complement()
+        return bool(known) or self.acronym or self.words[0].islower() or self.has_complement
+
+    @property
+    def geographic(self) -> bool:
+        """As `common`, for a place. Towns have complements and suffixes too: "Aranda de Duero"."""
+        return (
+            bool(self.noun or self.tail or self.land or self.parent)
+            or self.acronym
+            or self.words[0].islower()
+        )
+
+    @property
+    def town(self) -> Entity | None:
+        return builtin(" ".join(self.words), self.language, "City")
+
+    @property
+    def company(self) -> bool:
+        """It ends as companies do, or is a branch of a known one: "Repsol Química"."""
+        if len(self.words) == 1 or self.head:
+            return False
+        if self.words[-1].lower() in table(self.language, "clues").get("company_tails", ()):
+            return True
+        owner = builtin(self.words[0], self.language, None)
+        return bool(owner and owner.semantic_type == "Corporation" and not self.tail and not self.noun)
+
+    def bare(self, kind: str) -> bool:
+        """Whether it starts as a kind's names without an article do: "Puerto Montt", "Europa Meridional"."""
+        if len(self.words) == 1:
+            return False
+        rules = table(self.language, "clues").get("bare", {}).get(kind, {})
+        if self.first in rules.get("heads", ()):
+            return self.words[1][0].isupper() or (kind != "place" and self.words[1].isdigit())
+        if self.head:
+            return False
+        if self.first.endswith(tuple(rules.get("endings", ()))):
+            return not self.tail and not self.modifier and not self.acronym
+        land = builtin(self.words[0], self.language, "AdministrativeArea") if rules else None
+        return bool(land and land.features.article is False)
 
     @property
     def club(self) -> Agreement | None:
         """Teams and bands are named for a town, or by a plural: "Paris FC", "Chicago Bulls"."""
         if self.noun or self.tail or self.parent or self.acronym:
             return None
-        if len(self.words) > 1 and re.search("[^aius]s$", self.words[-1]) and not self._has_complement():
+        if len(self.words) > 1 and re.search("[^aius]s$", self.words[-1]) and not self.has_complement:
             return CLASSES["masculine_plural"]
-        town = builtin(" ".join(self.words), self.language, "City") or builtin(
-            self.words[0], self.language, "City"
-        )
-        return CLASSES["masculine"] if town else None
+        return CLASSES["masculine"] if self.from_town else None
 
-    def _has_complement(self) -> bool:
+    @property
+    def from_town(self) -> bool:
+        starts = (" ".join(self.words[:end]) for end in (1, 2, len(self.words)))
+        return any(builtin(start, self.language, "City") for start in starts)
+
+    @property
+    def has_complement(self) -> bool:
         adjectives = tuple(table(self.language, "clues")["adjective_endings"])
         second = self.words[1] if len(self.words) > 1 else ""
         return second.islower() or second.endswith(adjectives)

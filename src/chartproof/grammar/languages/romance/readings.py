@@ -78,10 +78,10 @@ def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
 
 def _kind(semantic_type: str | None, features: Features, clues: Clues, language: str) -> str:
     kind = kind_of(semantic_type)
-    if semantic_type:
-        return kind
     full_name = clues.given_name and len(clues.words) > 1 and not clues.described and not clues.tail
-    return "person" if features.animacy == "animate" or full_name or clues.title else kind
+    if not semantic_type and (features.animacy == "animate" or full_name or clues.title):
+        return "person"
+    return "company" if kind in ("institution", "unknown") and clues.company else kind
 
 
 def _by_kind(language: str, section: str, kind: str) -> Options:
@@ -106,16 +106,22 @@ def _takes_article(features: Features, kind: str, clues: Clues, language: str) -
     if len(usual) == 1:
         return usual
     words = table(language, "clues")
+    if clues.bare("place" if kind in VAGUE else kind):
+        return FREQUENCIES["seldom"]
+    if kind == "division" and clues.town:  # a province is named for its capital
+        return FREQUENCIES["usually" if clues.town.features.article else "seldom"]
     if clues.head and not (clues.surname and len(clues.words) == 1 and kind in VAGUE):
         doubtful = kind in (*VAGUE, "company") and clues.leading in words["also_in_town_names"]
         return FREQUENCIES["usually" if doubtful else "always"]
     if kind in VAGUE and (clues.given_name or clues.surname or clues.first in words["saints"]):
         return FREQUENCIES["seldom"]
+    if (kind == "company" and clues.parent) or (kind == "institution" and clues.from_town and clues.club):
+        return FREQUENCIES["usually"]
     if kind not in DESCRIPTIVE:
         return usual
     if clues.described:
         return FREQUENCIES["always"]
-    return FREQUENCIES["usually"] if clues.common else usual
+    return FREQUENCIES["usually"] if (clues.geographic if kind == "place" else clues.common) else usual
 
 
 def _agreements(features: Features, kind: str, clues: Clues, language: str, article: str) -> list[Agreement]:
@@ -146,12 +152,15 @@ def _likely_agreement(kind: str, clues: Clues, language: str) -> tuple[Agreement
     if clues.land and kind in ("country", "division") and len(clues.words) == 1:
         return clues.land, True
     if by_kind := classes(language, "kinds").get(kind):
-        return clues.tail or (clues.club if kind in ("team", "band") else None) or by_kind, False
+        by_name = clues.parent if kind == "company" else clues.club if kind in ("team", "band") else None
+        return clues.tail or by_name or by_kind, False
     by_ending = clues.land or clues.ending or Agreement(kind in words["else_feminine"], False)
     if kind == "town":
         return by_ending._replace(plural=False), False
-    if kind == "institution" and clues.club:
+    if kind == "institution" and clues.from_town and clues.club:
         return clues.club, False
+    if kind in words["else_feminine"] and not clues.has_complement:
+        by_ending = CLASSES["feminine"]  # a coined name is a company's, however it ends: "a Lenovo"
     # Acronyms that are read as words, such as "Unicamp", keep their noun's initial too.
     coined = kind == "institution" and not clues.ending and re.search("[bcdfgkptv]$", clues.first)
     initial = Agreement(clues.first[:1] in words["feminine_initials"], False)
