@@ -127,6 +127,13 @@ TABLES = {
         2005, 41, 7
         2010, 30, 4""",
     ),
+    "staff": (
+        "Leading firms by staff hired for the first time (in 1,000s)",
+        """Firm, Staff
+        Norvik, 12
+        Brill, 7
+        Zeply, 3""",
+    ),
     "ages": (
         "Smartphone owners in 2021, by age group",
         """Age group, Share of respondents

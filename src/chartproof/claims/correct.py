@@ -53,7 +53,8 @@ def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Itera
                     if side is term.side and member not in term.members:
                         yield _label(sentence, mention.start, mention.end, engine.wording.name(side, member))
         elif isinstance(term, Word) and not term.echo and (opposite := _opposites().get(written.lower())):
-            yield term.start, term.end, opposite.capitalize() if written[0].isupper() else opposite
+            if term.role != "top" or term.determiner:  # "Least Democrats" is no opposite of "most"
+                yield term.start, term.end, opposite.capitalize() if written[0].isupper() else opposite
         elif isinstance(term, Word) and term.role == "ordinal" and written:
             yield from ((term.start, term.end, ordinal(o.place)) for o in ruling.outcomes if o.place > 1)
 
@@ -77,7 +78,9 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
     text = digits(number, step, grouped=not (sentence[start:end].isdecimal() and end - start > 3))
     text = f"{text} {word}".strip()
     sign = re.search(r"[^\w\s(*_]*$", sentence[:start])
-    if estimated and amount.hedge == "exactly" and sign:  # an estimate is worded as one
+    if (
+        estimated and amount.hedge == "exactly" and sign and not sentence[:start].endswith("about ")
+    ):  # an estimate is worded as one
         yield sign.start(), end, words("wording")["hedges"]["about"].format(sign[0] + text)
     else:
         yield start, end, text

@@ -125,6 +125,11 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
         return False
     if segment.link == "colon" and clause.words("chart") and not (clause.quantities or segment.is_fragment):
         return False  # "Chart of the largest cities: Lagos had ..."
+    if clause.terms == clause.words("aggregate"):
+        return True  # "On average, ..."
+    is_bare = not (clause.names or clause.quantities) and all(word.echo for word in clause.words(*HEADS))
+    if is_bare and segment.link == "with" and segment.words("top"):
+        return True  # "The leading brand with the highest share ..."
     if clause.is_fragment:
         states_topic = clause.words("chart") and clause.words("show") and clause.labels(Side.POINTS)
         # "Spain is in Europe, and it had 600" has a first half of its own, to be accounted for.

@@ -21,9 +21,11 @@ _YEARS = {
 
 
 def group(terms: list[Term], at: int, linker: Linker, text: str) -> tuple[int, list[Term]] | None:
+    if at and plays(terms[at - 1], "ordinal") and plays(terms[at], "top"):
+        return None  # "the second most" is no majority
     near = _Near(terms[at : at + LONGEST_GROUP], linker, text)
-    rules = near.sized, near.streak, near.distance, near.relative, near.duration, near.part, near.quantified
-    for rule in (*rules, near.majority):
+    rules = near.sized, near.streak, near.distance, near.relative, near.duration, near.part, near.all_but
+    for rule in (*rules, near.quantified, near.majority):
         if found := rule():
             found[1][0].preposition = terms[at].preposition
             return at + found[0], found[1]
@@ -100,6 +102,8 @@ class _Near:
     def distance(self) -> Found:
         """A time by how far it is from another: "the previous year", "two months later"."""
         first, count = self._first, self._count(0)
+        if self._opens_with("yearly") and self._linker.times.grain in ("quarter", "month", "half"):
+            return 1, [Word(*self._span(1), "previous", years=1)]
         at = int(bool(count) or plays(first, "previous") or plays(first, "follow"))
         unit, after = self[at], self[at + 1]
         if not plays(unit, "grain", *_YEARS) or bool(count) < self._is_plural(unit):
@@ -168,6 +172,18 @@ class _Near:
             return 3, [Group(*self._span(3), side, "count", part, size=int(whole.value))]
         return None
 
+    def all_but(self) -> Found:
+        """All but so many: "all but one year", "every year but two"."""
+        at = 1 + (self._side(1) is not None)
+        link, count = self[at], self._count(at + 1)
+        if not (plays(self._first, "quantifier", "every") and link and count):
+            return None
+        sides = [side for side in (self._side(1), self._side(at + 2)) if side is not None]
+        if self._text[link.start : link.end] not in words("style")["excepting"] or len(sides) > 1:
+            return None
+        end = at + 2 + (self._side(at + 2) is not None)
+        return end, [Group(*self._span(end), sides[0] if sides else self._grid.item_side, "but", count)]
+
     def _quantifier(self) -> str:
         first = self._first
         if plays(first, "quantifier") and first.sense != "others":
@@ -186,7 +202,10 @@ class _Near:
         end = at + others + bool(count)
         if not others and plays(self[end], "quantifier", "others"):
             others, end = True, end + 1
-        side = self._side(end)
+        noun = self[end]
+        side = self._side(end) if noun and noun.preposition in ("", "of", self._first.preposition) else None
+        if not count and self._opens_with("pair"):
+            count = Amount(2, span=(0, 0)) if side is not None else None
         while side is not None and self._side(end) is side:
             end += 1
         is_spelled = count is not None and count.span is None

@@ -1,5 +1,6 @@
 """Ways in which a sentence with the right numbers is still not what the chart says."""
 
+import re
 from itertools import pairwise, takewhile
 
 from chartproof.claims.grid import Grid, Side
@@ -14,6 +15,7 @@ from chartproof.claims.totals import ROUNDING, parts_of
 
 NEARLY_A_DECADE = 8  # years
 LONGEST_NOUN = 6  # words
+_COPULA = re.compile(r"\b(?:are|were)\b")
 
 
 def strangers(clause: Clause, linker: Linker) -> list[Word]:
@@ -48,19 +50,25 @@ def check_leanings(clause: Clause, linker: Linker) -> None:
         raise UnreadError("other_measure", pace)
 
 
-def check_base(clause: Clause, grid: Grid) -> None:
-    """A slice of a pie is not the whole that a percentage is taken of: "24% of Samsung's phones"."""
-    for before, names in pairwise(clause.terms):
-        is_share = isinstance(before, Quantity) and before.amount.kind == "percent"
-        if is_share and isinstance(names, Names) and names.preposition == "of":
-            parts = [grid[spot] for spot in parts_of(grid, names.side, 0)]
-            in_percent = all(part.unit.kind == "percent" for part in parts)
-            if (
-                in_percent
-                and len(parts) > 2
-                and abs(sum(part.amount for part in parts) / 100 - 1) <= ROUNDING
+def check_base(text: str, clause: Clause, grid: Grid) -> None:
+    """What a percentage is taken of: "24% of Samsung's phones", "93% of YouTube users are aged 18-29"."""
+    shares = [quantity for quantity in clause.quantities if quantity.amount.kind == "percent"]
+    for before, base in pairwise([None, *clause.terms]) if shares else ():
+        if isinstance(base, Names) and base.preposition == "of" and before in (None, *shares):
+            parts = [
+                names for names in clause.names if names.side is not base.side and names.start > base.start
+            ]
+            is_split = parts and _COPULA.search(text, base.end, parts[0].start)
+            if _is_pie(grid, base.side) or (
+                is_split and not grid.timed and not _is_pie(grid, base.side.other)
             ):
-                raise UnreadError("other_base", names)
+                raise UnreadError("other_base", base)
+
+
+def _is_pie(grid: Grid, side: Side) -> bool:
+    parts = [grid[spot] for spot in parts_of(grid, side, 0)]
+    in_percent = all(part.unit.kind == "percent" for part in parts)
+    return in_percent and len(parts) > 2 and abs(sum(part.amount for part in parts) / 100 - 1) <= ROUNDING
 
 
 def check_flow(clause: Clause, linker: Linker) -> None:

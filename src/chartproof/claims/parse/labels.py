@@ -146,7 +146,10 @@ def _is_content(tokens: Sequence[Token], at: int) -> bool:
     """Punctuation does not tell labels apart, except for signs such as that of "65+"."""
     token = tokens[at]
     if token.key == "to":  # "16 to 24" is "16-24"
-        return not (0 < at < len(tokens) - 1 and tokens[at - 1].is_number and tokens[at + 1].is_number)
+        after_number = any(
+            before.is_number for before in tokens[max(0, at - 1 - (tokens[at - 1].key == "-")) : at]
+        )
+        return not (after_number and at < len(tokens) - 1 and tokens[at + 1].is_number)
     return token.key[0].isalnum() or token.key in "+<>%$€£#;|"
 
 

@@ -10,7 +10,7 @@ from chartproof.claims.parse.terms import Date, Mention, Names, Term, Word
 from chartproof.claims.parse.times import Times
 from chartproof.claims.parse.topic import TopicWords
 from chartproof.claims.resources import words
-from chartproof.claims.tokens import Token, Tokens, tokenize
+from chartproof.claims.tokens import Token, Tokens, stem, tokenize
 
 Match = tuple[int, list[Term]]  # the token after it, and its terms
 
@@ -40,7 +40,7 @@ class Linker:
         terms: list[Term] = []
         at = 0
         while at < len(tokens):
-            at, found = self._quotation(tokens, at) or self._longest(tokens, at)
+            at, found = self._quotation(tokens, at) or self._note(tokens, at) or self._longest(tokens, at)
             terms += found
         return terms
 
@@ -65,6 +65,16 @@ class Linker:
                     return end + 1, [Word(*span, "topic", "title")]
         return None
 
+    def _note(self, tokens: Tokens, at: int) -> Match | None:
+        """The title's own note on its numbers is no value: "in 1,000s", "(2015=100)"."""
+        if tokens.key(at) not in ("in", "(") or not tokens.key(at + 1)[:1].isdecimal():
+            return None
+        keys = tokens.keys[at : self.topic.run(tokens, at)]
+        if keys[:1] == ["("] and ")" in keys and "=" in keys:
+            return at + keys.index(")") + 1, []
+        is_scale = len(keys) > 1 and re.fullmatch("10{2,}", keys[1]) and keys[0] == "in"
+        return (at + 2, []) if is_scale else None
+
     def _label(self, tokens: Tokens, at: int) -> Match | None:
         found = self._labels.match(tokens, at)
         if not found:
@@ -72,6 +82,8 @@ class Linker:
         end, members = found
         side, member = min(members)
         label, written = self.grid.labels[side][member], tokens.written(at, end)
+        if tokens[at].place and tokens.key(end).removesuffix("s") in words("numbers")["currencies"]:
+            return None  # "U.S. dollars"
         introduced = at > 0 and tokens[at - 1].stem in self.topic.kinds  # "district 9"
         if end == at + 1 and tokens[at].is_number and not (introduced or label.period):
             return None
@@ -103,6 +115,8 @@ class Linker:
 
     def _word(self, tokens: Tokens, at: int) -> Match:
         token, found = tokens[at], lexicon.lookup(tokens.keys, at)
+        if not found and self._names_series(tokens, at):
+            return at + 1, [Word(token.start, token.end, "kind", "any")]
         if not found:
             return at + 1, [self._topic_word(token) if token in self.topic else _unknown(token)]
         end, senses = found
@@ -121,6 +135,15 @@ class Linker:
         if end == at + 1 and (is_idle or (is_noun and token.stem in self.topic.kinds)):
             return end, [self._topic_word(token), *(word for word in found_words if word.role not in roles)]
         return end, [*found_words]
+
+    def _names_series(self, tokens: Tokens, at: int) -> bool:
+        """In "both cities" the noun only stands for the series, if the chart has no noun for them."""
+        is_kind = tokens.key(at) in words("nouns")["plurals"].values() and tokens[at] not in self.topic
+        is_unnamed = self.grid.timed and not self.grid.lone and self.topic.kinds <= self.topic.rows
+        is_counted = at > 0 and (
+            "quantifier" in lexicon.roles(tokens.key(at - 1)) or self._amount(tokens, at - 1)
+        )
+        return is_kind and is_unnamed and bool(is_counted) and stem("country") not in self.topic.kinds
 
     def _topic_word(self, token: Token) -> Word:
         is_kind = token.stem in self.topic.kinds and token.is_word and not token.place
@@ -146,8 +169,10 @@ class Linker:
         if len(run) < 2 or not (any(map(_is_content, run)) or numbers > 1) or (amount and not counts):
             return None
         terms: list[Term] = []
-        for token in run:
-            if not counts and not _may_idle(token):
+        for i, token in enumerate(run):
+            # Only a word that opens the phrase can still say something: "is the largest exporter".
+            is_inside = i > 0 and (not self.grid.timed or any(map(_is_content, run[:i])))
+            if not (counts or _may_idle(token) or (is_inside and len(run) >= LONG_ECHO)):
                 terms += [Word(token.start, token.end, *s, echo=True) for s in lexicon.senses(token.key)]
             elif not lexicon.is_function_word(token.key):
                 terms.append(self._topic_word(token))

@@ -135,7 +135,7 @@ class Numbers:
             leads = (is_sign or written.isupper()) and (
                 tokens.key(end)[-1:].isdecimal() or tokens.key(end) == "-"
             )
-            if last.is_number or (leading and not leads):
+            if last.is_number or last.key == "." or (leading and not leads):
                 continue
             if end == at + 1 and (shared := words("numbers")["currencies"].get(last.key.removesuffix("s"))):
                 return end, frozenset((*shared, written))

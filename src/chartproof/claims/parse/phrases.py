@@ -111,7 +111,7 @@ def _second_of_pair(terms: list[Term], at: int) -> int | None:
     is_dash = plays(link, "link", "dash") and after and link.start - first.end == after.start - link.end
     if is_dash or (plays(link, "link", "and") and first.preposition == "between"):
         at += 2
-    elif link and link.preposition in ("to", "until"):
+    elif link and link.preposition in ("to", "until") and first.preposition != "to":
         at += 1
     else:
         return None

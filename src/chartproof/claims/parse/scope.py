@@ -196,7 +196,9 @@ class Scope:
             if not named:
                 raise UnreadError("no_antecedent", group)
             members = tuple(member for member in members if member not in named)
-        size = group.size or (int(group.count.value) if group.count and group.quantifier != "count" else 0)
+        size = group.size or (
+            int(group.count.value) if group.count and group.quantifier not in ("count", "but") else 0
+        )
         if size == len(recent) > 1 and size != len(members) and not group.others:
             members = recent  # "the two"
         elif size and size != len(members):
@@ -264,7 +266,8 @@ class Scope:
         if self.clause.measures and len(totals := self.grid.having(side, "total")) == 1:
             self.unsure = True  # "Emissions fell by 14%" is presumably about all of them
             return Selection(tuple(totals))
-        self.unsure = self.unsure or self.clause.has_bracketed_value
+        may_be_their_sum = side is Side.SERIES and self.clause.measures
+        self.unsure = self.unsure or self.clause.has_bracketed_value or may_be_their_sum
         return Selection(self.pool(side), default if self.is_time(side) else "unsaid")
 
     def _over_time(self, default: str) -> str:

@@ -40,6 +40,8 @@ class Selection:
                 return claims[0] if size == 1 else Readings(tuple(claims))
             case "several":
                 fitting = list(range(2, size + 1))
+            case "but":
+                fitting = [n for n in range(size + 1) if self.count and self.count.fits(size - n)]
             case "most":
                 fitting = list(range(size // 2 + 1, size + 1))
             case _:

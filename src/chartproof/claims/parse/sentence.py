@@ -7,7 +7,7 @@ from chartproof.claims.kinds import Claim
 from chartproof.claims.parse import guards, readers
 from chartproof.claims.parse.clauses import Clause, clauses
 from chartproof.claims.parse.context import Context
-from chartproof.claims.parse.growth import as_growth
+from chartproof.claims.parse.growth import as_growth, as_loss
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.phrases import phrases
 from chartproof.claims.parse.scope import Scope
@@ -59,6 +59,7 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         clause.overtones = [word for word in overtones if starts[at] <= word.start < starts[at + 1]]
         if any(word.role == "topic" for word in own) and as_growth(clause, own, linker.topic):
             topical += [Word(clause.start, clause.start, "topic", stem) for stem in linker.topic.qualifiers]
+        as_loss(clause, linker.topic)
         _read_clause(text, clause, linker, parse, has_topic=bool(own))
     wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
     wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
@@ -83,7 +84,7 @@ def _read_clause(text: str, clause: Clause, linker: Linker, parse: Parse, *, has
     clause.terms = [term for term in clause.terms if term not in unknown]
     scope = Scope(clause, linker.grid, parse.context)
     try:
-        claims = _claims(scope, linker, has_topic=has_topic)
+        claims = _claims(text, scope, linker, has_topic=has_topic)
     except UnreadError as error:
         if unknown:
             parse.doubt("absent" if _has_name(unknown, text) else "unread", text, unknown)
@@ -102,13 +103,13 @@ def _read_clause(text: str, clause: Clause, linker: Linker, parse: Parse, *, has
     parse.context = replace(scope.after, forecasting=forecasting, lost=scope.after.lost and not has_topic)
 
 
-def _claims(scope: Scope, linker: Linker, *, has_topic: bool) -> list[Claim]:
+def _claims(text: str, scope: Scope, linker: Linker, *, has_topic: bool) -> list[Claim]:
     pronoun = scope.peek("pronoun", "it", "its")
     if scope.before.lost and pronoun and not (has_topic or scope.labels(scope.grid.category_side)):
         raise UnreadError("no_antecedent", pronoun)
     guards.check_leanings(scope.clause, linker)
     claims = readers.read(scope)
-    guards.check_base(scope.clause, linker.grid)
+    guards.check_base(text, scope.clause, linker.grid)
     guards.check_flow(scope.clause, linker)
     guards.check_tense(scope, claims)
     return claims

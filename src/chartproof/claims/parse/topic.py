@@ -44,6 +44,9 @@ class TopicWords:
         self.rows = _with_synonyms(_stems_of(chart.dimension) | _kind_of_labels(grid))
         self.kinds = _with_synonyms((self.rows | (by - named)) - _stems_of(*headers))
         self.stems |= self.kinds
+        if any(token.place for token in title):
+            self.stems.add(stem("country"))  # "in the country"
+            self.names.add(stem("country"))
         # "GDP growth" and "GDP per capita" are not GDP.
         self.qualifiers = set(map(stem, style["qualifiers"])) & (
             _stems_of(*headers) | _closing(topic) & (named | set(map(stem, style["anywhere_qualifiers"])))
@@ -65,6 +68,8 @@ class TopicWords:
         self.misleading = {
             sense for sense, cues in style["misleading"].items() if named & set(map(stem, cues))
         }
+        if named.isdisjoint(map(stem, style["favourable"])):
+            self.misleading.add("better")
         self.bases = _with_synonyms(_bases(title)) - self.names
         if _PER_SO_MANY.search(chart.title):
             self.qualifiers.add("per")

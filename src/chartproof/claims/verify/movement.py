@@ -15,13 +15,13 @@ from chartproof.claims.verify.values import ends
 from chartproof.claims.wording import Wording, digits, listed
 
 # Loose words, as shares of the larger value. Between the two limits of a word, the chart cannot tell.
-LARGE = (0.05, 0.15)  # "sharply", "far higher": false below the first, true from the second
+LARGE = (0.05, 0.1)  # "sharply", "far higher": false below the first, true from the second
 SMALL = (0.12, 0.25)  # "slightly": true up to the first, false past the second
 SIMILAR = (0.05, 0.15)  # "similar", and the spread of a line that is "stable"
 UNEVEN = (0.05, 0.25)  # the spread of values that "vary"
 WIGGLE = 0.02  # a step smaller than this is no turn
 BACKSLIDE = (0.15, 0.3)  # "steadily": steps the other way, as a share of the steps forward
-WANDERING = 0.6  # with more steps the other way than this, a line is not said to rise or fall at all
+CORRELATED = 0.3  # with time: the least for a line that "rose" with no dates given
 
 _SIGN = {"up": 1, "down": -1}
 
@@ -138,14 +138,17 @@ def trend(claim: Trend, grid: Grid) -> Outcome:
 
 
 def _moves(amounts: list[float], forward: list[float], sign: int, steady: bool) -> bool | None:
-    """A line rises when it ends higher and its best straight fit rises too."""
+    """A line rises when it ends higher, and its values go up with time."""
     ends_ahead = sign * (amounts[-1] - amounts[0]) > 0
-    if ends_ahead:
+    if steady and ends_ahead:
         back = -sum(step for step in forward if step < 0) / sum(step for step in forward if step > 0)
-        if steady or back > WANDERING:
-            return _within(back, BACKSLIDE) if steady else None
-    slopes = sign * statistics.linear_regression(range(len(amounts)), amounts).slope > 0
-    return ends_ahead if ends_ahead == slopes or steady else None
+        return _within(back, BACKSLIDE)
+    size = max(map(abs, amounts))  # huge or tiny values would overflow in the sums of squares
+    scaled = [amount / size for amount in amounts] if any(forward) else []
+    fit = sign * statistics.correlation(range(len(scaled)), scaled) if len(set(scaled)) > 1 else 0
+    if ends_ahead:
+        return True if fit >= CORRELATED else None
+    return False if steady or fit <= 0 else None
 
 
 def turns(amounts: list[float], wiggle: float = WIGGLE) -> int:
@@ -216,9 +219,8 @@ def _sized(
     if by is None:
         return Outcome(True, explain, spots)
     if by.kind not in ("percent", "times"):
-        return settle(
-            by, distance, Unit(kind="points") if unit.kind == "percent" else unit, slack, explain, *spots
-        )
+        unit = Unit(kind="points") if unit.kind == "percent" else unit
+        return settle(by, distance, unit, min(slack, abs(distance) / 3), explain, *spots)
     if old <= 0 or new < 0 or (by.kind == "times" and sign < 0 and not new):
         return unsettled("no_base", spots)
     if by.kind == "percent":

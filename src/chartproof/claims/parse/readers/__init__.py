@@ -14,7 +14,7 @@ Reader = Callable[[Scope], Claim]
 
 # Words that help to read a clause, but add no claim to it.
 _HELPING = {"pronoun", "chart", "show", "kind", "grain", "period", "periodic", "versus", "then", "trend"}
-_HELPING |= {"future", "reach", "respectively", "entry"}
+_HELPING |= {"about", "future", "reach", "respectively", "entry"}
 
 
 def read(scope: Scope) -> list[Claim]:
@@ -39,6 +39,8 @@ def _reader(scope: Scope) -> Reader:
     _silence_echoes(scope)
     _compare_leads(scope)
     move, top = scope.peek("move"), scope.peek("top")
+    if top and not scope.peek("than") and top.preposition == "for" and scope.word("compare", "same"):
+        return ranking.ranking  # "tied for the most"
     if scope.peek("cross"):
         return crossing.crossing
     if scope.peek("follow") and not move:
@@ -123,6 +125,10 @@ def _is_idle(term: Term, scope: Scope) -> bool:
     match term.role:
         case "only" | "degree":
             return scope.is_opinion(term)
+        case "local":  # "another 8%"
+            return any(quantity.start == term.end + 1 for quantity in scope.clause.quantities)
+        case "edge":  # "finished third"
+            return not scope.grid.timed and term.sense == "last" and scope.peek("ordinal") is not None
         case "quantifier":  # "Spain and Italy each", "a third of all exports"
             return term.sense == "every"
         case "share":

@@ -36,6 +36,8 @@ def anchors(scope: Scope, side: Side = Side.POINTS, *, stretches: bool = True) -
         slot = found.start if compared or way in _STARTS else found.end if way in _ENDS else None
         if plays(term, "than"):
             compared = bool(scope.take(term))
+        elif isinstance(term, Names) and term.side is not side and plays(before, "than"):
+            compared = False  # "more than coal in 2018" compares series, not times
         elif isinstance(term, Quantity):
             if way == "by" or (
                 slot is None and way != "at" and not term.level and not plays(before, "reach")

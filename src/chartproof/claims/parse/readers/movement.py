@@ -39,6 +39,8 @@ class _Move:
     def claim(self) -> Claim:
         scope, ends, at = self.scope, self.ends, self.ends.at
         start, end = self.course.stated(ends.start), self.course.stated(ends.end)
+        if (rival := self._rival()) is not None:
+            return self._outpaced(rival, start, end)
         for top in scope.clause.words("top"):
             if top not in (ends.start.top, ends.end.top):
                 return self._greatest(scope.take(top), start, end)
@@ -139,7 +141,7 @@ class _Move:
         claims = [self._change(start, end)] if by_ends or self.degree else []
         if self.manner == "strict" or (periodic and is_long and not scope.peek("trend")):
             claims += [Change(self.series, a, b, self.ways[0]) for a, b in pairwise(line.members)]
-        elif is_long and (self.manner or scope.peek("trend") or not by_ends):
+        elif is_long and (self.manner or (scope.peek("trend") and not (by or values)) or not by_ends):
             claims.insert(0, Trend(line, self.ways[0], steady=bool(self.manner)))
         return every([*claims, *values, *self._precedents(start)])
 
@@ -180,6 +182,29 @@ class _Move:
             some([claim, self._change(self.course.previous(steps[0]), steps[-1])]) if scope.negated else claim
         )
 
+    def _rival(self) -> int | None:
+        """The other series of "exports grew more than imports"."""
+        scope, than = self.scope, self.scope.peek("than")
+        after = [
+            t for t in scope.labels(Side.SERIES) if than and t.start > than.start and isinstance(t, Names)
+        ]
+        if (
+            len(after) != 1
+            or len(after[0].members) > 1
+            or len(self.ways) > 1
+            or not scope.word("compare", "up")
+        ):
+            return None
+        return scope.take(after[0]).members[0]
+
+    def _outpaced(self, rival: int, start: int | None, end: int | None) -> Claim:
+        at = self.ends.at
+        if isinstance(at, Names) and len(at.members) == 1:
+            end = self.scope.selection(at).members[0]
+        start, end = self._completed(start, end)
+        self._reached(start, end)
+        return self._change(start, end, ((Spot(rival, start), Spot(rival, end)),))
+
     def _greatest(self, top: Word, start: int | None, end: int | None) -> Claim:
         """ "Its largest rise came in 2019", "Solar grew the most"."""
         scope, grid, at, previous = self.scope, self.scope.grid, self.ends.at, self.course.previous
@@ -207,6 +232,7 @@ class _Move:
         if not rivals:
             raise UnreadError("no_rivals")
         self._reached(start, end)
+        self.degree = None  # "the biggest jump" is large enough
         return every([self._change(start, end, rivals), *self._values(start, end)])
 
     def _longest(self, steps: list[Step]) -> tuple[int, int]:

@@ -21,6 +21,14 @@ def contested(scope: Scope) -> Side:
     if grid.lone or len(grid.labels[Side.POINTS]) == 1:
         return Side.POINTS if grid.lone else Side.SERIES
     if not grid.timed:
+        after = [term for term in names if top and term.start > top.start and term.preposition]
+        if (
+            top
+            and after
+            and len(names) > 1
+            and not (top.determiner or scope.peek("ordinal") or scope.peek("versus"))
+        ):
+            return after[0].side  # "Television was highest among women"
         subjects = [term for term in names if term.preposition not in ("for", "among", "in", "of")]
         if subjects or len({term.side for term in names}) == 2:
             return (subjects or names[::-1])[0].side
@@ -75,7 +83,8 @@ class _Ranking:
         self.holder = next(stretches, None) if locates else None
 
     def claim(self) -> Claim:
-        scope = self.scope
+        scope, following = self.scope, self.scope.clause.following
+        scope.unsure = scope.unsure or bool(following and following.link == "after")  # "the most after China"
         leans = scope.labels(Side.SERIES) or scope.peek("pronoun") or Side.SERIES in scope.before.fresh
         if scope.is_time(self.side) and not (self.grid.lone or leans):
             return self._placed(self._best_series())

@@ -23,8 +23,12 @@ def value(scope: Scope) -> Claim:
     quantity = scope.quantity()
     if quantity is None:
         return _without_amount(scope)
-    if _is_open_ended(scope, quantity):
-        raise UnreadError("unclear")
+    if scope.clause.link == "but" and scope.terms == [quantity]:
+        raise UnreadError("unclear")  # whose is the second amount of "(36% vs. 28%)"?
+    if _spans_steps(scope, quantity):
+        scope.terms.append(Word(quantity.end, quantity.end, "aggregate", "sum"))
+        scope.unsure = True
+        return _pooled(scope, quantity, Side.POINTS)
     move = scope.sense("move") if is_level(scope) else ""
     reaches = bool(move or scope.peek("reach"))
     if quantity.preposition in ("by", "from") or (quantity.preposition == "to" and not reaches):
@@ -56,10 +60,8 @@ def value(scope: Scope) -> Claim:
     return scope.each(Side.SERIES, read)
 
 
-def _is_open_ended(scope: Scope, quantity: Quantity) -> bool:
-    """Whose is the second amount of "(36% vs. 28%)"? Is "15 in 2023" each quarter's, or their sum?"""
-    if scope.clause.link == "but" and scope.terms == [quantity]:
-        return True
+def _spans_steps(scope: Scope, quantity: Quantity) -> bool:
+    """On a chart of quarters, "15 in 2023" can only be their sum."""
     in_one_time = any(isinstance(term, Stretch) and term.enclosing for term in scope.terms)
     is_plain = not (quantity.amount.is_bound or scope.clause.words("stay", "steady", "reach", "aggregate"))
     return in_one_time and is_plain and not scope.labels(Side.POINTS)
