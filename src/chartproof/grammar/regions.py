@@ -14,16 +14,17 @@ from chartproof.grammar.tags import parse_tag
 
 
 def region(english_name: str, language: str) -> Entity | None:
-    """CLDR's name for it, with its built-in grammar. None if the label is no country or region."""
+    """Its usual name, mostly CLDR's, with its grammar. None if the label is no country or region."""
     tag = parse_tag(language)
     code = _codes().get(_key(english_name))
     if code is None or not (name := Locale.parse(tag.locale).territories.get(code)):
         return None
-    name, kind = normal(name), _semantic_type(code)
+    usual = table("general", "regions")["names"].get(tag.language, {}).get(code, {})
+    name, kind = normal(usual.get("name", name)), _semantic_type(code)
     known = builtin(name, tag.language, kind) or builtin(name, tag.language, None)
     if not known or known.semantic_type in ("City", "Person"):  # a namesake
         known = Entity(name=name, language=tag.language)
-    features = Features(variety=tag.variety).over(known.features)
+    features = Features(variety=tag.variety, **usual.get("features", {})).over(known.features)
     return known.model_copy(update={"semantic_type": known.semantic_type or kind, "features": features})
 
 
