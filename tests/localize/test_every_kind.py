@@ -25,13 +25,17 @@ CHARTS = {
         ["Revenue"],
         ["2020-03-01", "2020-03-02", "2020-03-03", "2020-03-04"],
     ),
+    "tied": ("Forecast of output", ["Output"], [*PLACES, "Peru"]),
     "categories": ("Output", ["Oats", "Rye", "Rice"], [*PLACES, "Peru"]),
 }
 
 
 def engine_of(name):
     title, series, points = CHARTS[name]
-    rows = [[point, *(1 + 20 * at + 1.5 * n for n in range(len(series)))] for at, point in enumerate(points)]
+    pace = 0 if name == "tied" else 20
+    rows = [
+        [point, *(1 + pace * at + 1.5 * n for n in range(len(series)))] for at, point in enumerate(points)
+    ]
     return Engine(Chart.from_rows([["", *series], *rows], title=title))
 
 
@@ -52,6 +56,7 @@ def sentences(engine):
     facts = Line(Side.POINTS, 0, (0, 1, 2))
     fields = [facts] if grid.lone or not grid.timed else [facts, grid.line(Side.SERIES, 1)]
     for field in fields:
+        widest = grid.line(field.side, field.at).members
         yield [kinds.Extreme(field, (0,), False), kinds.Extreme(field, (1,), True)]
         yield [kinds.Rank(field, (1,), 2, False)]
         yield [kinds.Rank(field, (1,), 3, within=True)]
@@ -61,7 +66,8 @@ def sentences(engine):
         yield [kinds.Share(Line(field.side, field.at, (0, 1)), percent)]
         if not (grid.timed and field.side is Side.POINTS):
             yield [kinds.Extreme(field, (0,), True), kinds.Rank(field, field.members[1:], 2)]
-            yield [kinds.Extreme(field, (0, 1), True)]
+            yield from ([kinds.Extreme(field, members, True)] for members in ((0, 1), widest))
+            yield [kinds.Rank(field, (1, 2), 2)]
     for relation, by in [("up", None), ("down", percent), ("up", factor), ("same", None), ("similar", None)]:
         yield [kinds.Comparison((b,), (rival,), relation, by)]
     yield from ([kinds.Comparison((b,), (rival,), "apart", by)] for by in (factor, stated(a)))

@@ -28,6 +28,7 @@ def test_a_long_table_gets_a_short_summary():
 @pytest.mark.parametrize(
     ("table", "said", "unsaid"),
     [
+        ("Year,Oats,Rye;2000,5,1;2005,6,2;2010,9,4", "in every year shown", "overtook"),
         ("Team,Goals;Reds,4;Blues,9", "Blues had the highest", "followed"),
         ("Team,Goals;Reds,9;Blues,9;Greens,2", "Reds and Blues had the highest", "followed"),
         ("Team,Goals;Total,30;Other,15;Reds,9;Blues,6", "Reds had the highest", "Total had"),

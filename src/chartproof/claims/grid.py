@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import IntEnum
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from chartproof.chart import Chart, Label, Unit, Value
@@ -141,6 +142,10 @@ class Grid:
         """Whether no time lies between two points."""
         one, other = (self.labels[Side.POINTS][at].period for at in (point, following))
         return bool(one and other and other.start - one.end < (one.end - one.start) / 2)
+
+    @cached_property
+    def is_continuous(self) -> bool:
+        return all(self.adjoin(*step) for step in pairwise(self.items(Side.POINTS)))
 
     def is_forecast(self, spot: Spot) -> bool:
         return self.labels[Side.POINTS][spot.point].forecast or self.labels[Side.SERIES][spot.series].forecast

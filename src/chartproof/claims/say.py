@@ -8,7 +8,7 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Line, Side, Spot
 from chartproof.claims.kinds import Change, Claim, Comparison, Count, Extreme, Rank, Trend, Value
 from chartproof.claims.voice import Voice
-from chartproof.claims.wording import Wording, capitalized
+from chartproof.claims.wording import Wording, as_sentence
 
 MOST_NAMED = 3  # in a tie; of more, only their value is said
 
@@ -18,7 +18,7 @@ class Speaker:
         self._grid, self._stated, self._voice, self._fill = wording.grid, wording.stated, voice, voice.fill
 
     def sentence(self, claims: Sequence[Claim]) -> str:
-        return f"{capitalized(self.clauses(claims))}."
+        return as_sentence(self.clauses(claims))
 
     def clauses(self, claims: Sequence[Claim]) -> str:
         """Claims joined so that each leans on the one before, and says nothing twice."""
@@ -263,6 +263,7 @@ class Speaker:
                 "size": size,
                 "noun": self._voice.noun(side),
                 "is_time": self._grid.timed and side is Side.POINTS,
+                "is_sampled": self._grid.timed and side is Side.POINTS and not self._grid.is_continuous,
             }
 
         match first, last:

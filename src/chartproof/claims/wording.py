@@ -28,6 +28,11 @@ def capitalized(text: str) -> str:
     return text[:1].upper() + text[1:] if re.split("[ ']", text, maxsplit=1)[0].islower() else text
 
 
+def as_sentence(clause: str) -> str:
+    """With a capital and a full stop, unless an abbreviation or a quoted title has brought its own."""
+    return capitalized(clause) + ("" if clause.endswith(("?”", ".”", ".")) else ".")
+
+
 def quoted(text: str) -> str:
     return str(words("wording")["quoted"]).format(" ".join(text.replace("“", "‘").replace("”", "’").split()))
 

@@ -12,7 +12,7 @@ from chartproof.claims.grid import GapError, Spot
 from chartproof.claims.kinds import Change, Claim, Count, Extreme, Rank, Readings, Topic, Trend, Value
 from chartproof.claims.parse import Parse, Passage
 from chartproof.claims.say import Speaker
-from chartproof.claims.wording import capitalized
+from chartproof.claims.wording import as_sentence
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.localize.voice import LocalVoice
 
@@ -32,10 +32,10 @@ class Restater:
         if rule(parse, self._engine.grid).verdict != "supported":
             return None
         for clauses, claims in self._found.items():
-            if sentence == f"{capitalized(clauses)}.":
+            if sentence == as_sentence(clauses):
                 return self._speaker.sentence(claims)
-            if sentence.endswith(f": {clauses}."):
-                return f"{capitalized(self.voice.alt(self._speaker.clauses(claims)))}."
+            if sentence.removesuffix(".").endswith(f": {clauses}".removesuffix(".")):
+                return as_sentence(self.voice.alt(self._speaker.clauses(claims)))
         said = list(dict.fromkeys(part for claim in parse.claims for part in self._parts(claim)))
         topics = [claim for claim in said if isinstance(claim, Topic)]
         if topics == said:

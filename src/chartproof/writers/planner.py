@@ -8,7 +8,7 @@ from chartproof.claims.engine import Engine
 from chartproof.claims.find import Finding
 from chartproof.claims.kinds import Topic
 from chartproof.claims.topics import alt_text, topic_clause
-from chartproof.claims.wording import capitalized
+from chartproof.claims.wording import as_sentence
 from chartproof.settings import Length
 
 FINDINGS = {"alt": 1, "short": 3, "detailed": 8}  # after the topic
@@ -66,7 +66,4 @@ def _alt(engine: Engine, finding: Finding) -> str:
 
 
 def _first_that_stands(engine: Engine, clauses: list[str]) -> str:
-    sentences = (
-        capitalized(clause) + ("" if clause.endswith(("?”", ".”", ".")) else ".") for clause in clauses
-    )
-    return next(filter(engine.stands_alone, sentences), "")
+    return next(filter(engine.stands_alone, map(as_sentence, clauses)), "")

@@ -10,7 +10,7 @@ from chartproof.claims.tokens import tokenize
 
 LONGEST_BARE_HEADING = 4  # words, where some are unknown
 LAST_LATIN_LETTER = "ɏ"
-_QUIET = FUNCTION_ROLES | {"chart", "show", "topic", "kind", "about", "leaning", "history", "pace"}
+_QUIET = FUNCTION_ROLES | {"chart", "show", "topic", "kind", "about", "leaning", "history", "pace", "aside"}
 _VERBS = ("move", "shape", "cross", "steady")
 
 

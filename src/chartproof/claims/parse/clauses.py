@@ -79,6 +79,7 @@ def clauses(terms: list[Term]) -> list[Clause]:
     pairs = list(pairwise(result))
     for previous, clause in pairs:
         previous.following = clause
+        _deal_out(previous, clause)
         _fill_gap(previous, clause)
     for previous, clause in reversed(pairs):
         _share_time(previous, clause)
@@ -128,6 +129,9 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
     if clause.terms == clause.words("aggregate"):
         return True  # "On average, ..."
     is_bare = not (clause.names or clause.quantities) and all(word.echo for word in clause.words(*HEADS))
+    is_place = clause.terms == clause.words("top", "ordinal", "among", "versus") and clause.link == "start"
+    if is_place and segment.link == "comma" and segment.names and not segment.has_head:
+        return True  # "In second place, Spain had 600"
     if is_bare and segment.link == "with" and segment.words("top"):
         return True  # "The leading brand with the highest share ..."
     if clause.is_fragment:
@@ -177,6 +181,21 @@ def _join(clause: Clause, segment: Clause) -> None:
     for quantity in segment.quantities:
         quantity.joined = True
     clause.terms += segment.terms
+
+
+def _deal_out(previous: Clause, clause: Clause) -> None:
+    """In "the highest and lowest were A and B, respectively", each takes one of the pair."""
+    if not (previous.words("top") and clause.words("top") and clause.words("respectively")):
+        return
+    for term in () if previous.names or previous.quantities else clause.terms:
+        twin = copy(term)
+        if isinstance(term, Names) and isinstance(twin, Names) and len(term.mentions) == 2:
+            twin.mentions, term.mentions = term.mentions[:1], term.mentions[1:]
+        elif isinstance(term, Quantity) and isinstance(twin, Quantity) and len(term.amounts) == 2:
+            twin.amounts, term.amounts = term.amounts[:1], term.amounts[1:]
+        elif not isinstance(term, Names):
+            continue
+        previous.terms.append(twin)
 
 
 def _fill_gap(previous: Clause, clause: Clause) -> None:

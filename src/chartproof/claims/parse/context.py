@@ -27,6 +27,14 @@ class Context:
     forecasting: bool = False  # this sentence has said that it speaks of a forecast
     lost: bool = False  # the last subject was something that the chart does not have
 
+    def at_the_time_of(self, other: "Context") -> "Context":
+        return replace(
+            self,
+            subjects=(self.subjects[Side.SERIES], other.subjects[Side.POINTS]),
+            stretch=other.stretch,
+            fresh=self.fresh & (other.fresh | {Side.SERIES}),
+        )
+
     def focused(self, side: Side, members: tuple[int, ...], *, by_name: bool = True) -> "Context":
         """With these as the labels that "it" means."""
         named = {(side, member) for member in members if by_name and len(self.mentioned) < MOST_REMEMBERED}

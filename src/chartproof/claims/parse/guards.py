@@ -54,7 +54,8 @@ def check_base(text: str, clause: Clause, grid: Grid) -> None:
     """What a percentage is taken of: "24% of Samsung's phones", "93% of YouTube users are aged 18-29"."""
     shares = [quantity for quantity in clause.quantities if quantity.amount.kind == "percent"]
     for before, base in pairwise([None, *clause.terms]) if shares else ():
-        if isinstance(base, Names) and base.preposition == "of" and before in (None, *shares):
+        is_base = before in shares or (not before and text[clause.start :].lstrip().lower().startswith("of "))
+        if isinstance(base, Names) and base.preposition == "of" and is_base:
             parts = [
                 names for names in clause.names if names.side is not base.side and names.start > base.start
             ]

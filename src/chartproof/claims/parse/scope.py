@@ -72,7 +72,7 @@ class Scope:
         """Whether a word only comments on a number, which is checked: "a sizable 26%", "only 5%"."""
         after = next((t for t in self.terms[self.terms.index(word) + 1 :] if not plays(t, "share")), None)
         if word.role == "only":
-            return isinstance(after, Quantity | Group)
+            return isinstance(after, Quantity | Group) or plays(after, "degree", "small")
         return word.determiner == "a" and isinstance(after, Quantity) and not after.amount.is_bound
 
     @property

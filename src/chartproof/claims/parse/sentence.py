@@ -60,7 +60,10 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         if any(word.role == "topic" for word in own) and as_growth(clause, own, linker.topic):
             topical += [Word(clause.start, clause.start, "topic", stem) for stem in linker.topic.qualifiers]
         as_loss(clause, linker.topic)
+        before = parse.context
         _read_clause(text, clause, linker, parse, has_topic=bool(own))
+        if clause.overtone("aside") and linker.grid.timed:
+            parse.context = parse.context.at_the_time_of(before)
     wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
     wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
     if wrong and not parse.doubts:

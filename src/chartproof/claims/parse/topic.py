@@ -40,7 +40,7 @@ class TopicWords:
         self.stems = _with_synonyms({*self._places, *_acronyms(title), *_verbs(title), *_implicit(grid)})
         self.title = {token.stem for token in topic if token.is_word and not lexicon.roles(token.key)}
         self.names = _proper_names(title)
-        self.measure = _with_synonyms(named | by)
+        self.measure = _with_synonyms(named | by) | _implicit(grid)
         self.rows = _with_synonyms(_stems_of(chart.dimension) | _kind_of_labels(grid))
         self.kinds = _with_synonyms((self.rows | (by - named)) - _stems_of(*headers))
         self.stems |= self.kinds

@@ -211,7 +211,8 @@ def _sized(
     unit, slack = grid[spots[0]].unit, grid.slack(spots[0])
     distance = sign * (new - old)
     if sign and distance <= 1e-9 * abs(old):
-        return Outcome(None if slack and -distance <= slack / 2 else False, explain, spots)
+        is_open = slack and -distance <= slack / 2 and degree != "large"
+        return Outcome(None if is_open else False, explain, spots)
     if degree:
         holds = _beyond(_share(old, new), LARGE) if degree == "large" else _within(_share(old, new), SMALL)
         if not holds:

@@ -7,7 +7,7 @@ from chartproof.claims.kinds import Claim, Readings, none
 from chartproof.claims.parse import lexicon
 from chartproof.claims.parse.readers import comparison, crossing, movement, ranking, shape, topic, value
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word, plays
+from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word
 from chartproof.claims.tokens import tokenize
 
 Reader = Callable[[Scope], Claim]
@@ -37,7 +37,7 @@ def _reader(scope: Scope) -> Reader:
     if topic.is_topic(scope):
         return topic.topic
     _silence_echoes(scope)
-    _compare_leads(scope)
+    _as_comparison(scope)
     move, top = scope.peek("move"), scope.peek("top")
     if top and not scope.peek("than") and top.preposition == "for" and scope.word("compare", "same"):
         return ranking.ranking  # "tied for the most"
@@ -71,15 +71,16 @@ def _silence_echoes(scope: Scope) -> None:
             scope.clause.terms = [term for term in scope.terms if term.start != top.start]
 
 
-def _compare_leads(scope: Scope) -> None:
-    """ "Samsung leads Xiaomi" compares the two."""
-    lead, names = scope.peek("versus", "others"), scope.labels(scope.grid.category_side)
-    if lead and len(names) == 2 and names[0].start < lead.start < names[1].start and not names[1].preposition:
-        own = [term for term in scope.terms if term.start == lead.start]
-        if len(own) == 2 and plays(own[0], "top", "high"):
-            scope.terms[scope.terms.index(own[0]) : scope.terms.index(own[1]) + 1] = [
-                Word(lead.start, lead.end, "compare", "up")
-            ]
+def _as_comparison(scope: Scope) -> None:
+    """ "Samsung leads Xiaomi" and "low compared with Brazil" compare two, and rank nothing."""
+    top, than, names = scope.peek("top"), scope.peek("than"), scope.labels(scope.grid.category_side)
+    if not top or scope.clause.words("compare", "move") or len(names) != 2 or names[1].start < top.start:
+        return
+    leads = scope.peek("versus", "others") and top.sense == "high" and not (names[1].preposition or than)
+    if names[0].start < top.start and (leads or (than and scope.peek("versus", "itself"))):
+        rest = [term for term in scope.terms if term.start != top.start]
+        word = Word(top.start, top.end, "compare", "up" if top.sense == "high" else "down")
+        scope.clause.terms = sorted([*rest, word], key=lambda term: term.start)
 
 
 def _distributed(scope: Scope, negation: Word) -> list[Names | Group]:

@@ -6,7 +6,7 @@ from typing import cast
 
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Line, Side, Spot
-from chartproof.claims.kinds import Claim, Comparison, Degree, Relation, Trend, every
+from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Relation, Trend, every
 from chartproof.claims.parse.readers.pairs import parties
 from chartproof.claims.parse.readers.value import held, value
 from chartproof.claims.parse.scope import Scope
@@ -102,6 +102,12 @@ class _Comparing:
         scope, value = self.scope, self.value
         left, right = (tuple(scope.spot(*spot) for spot in spots) for spots in (left, right))
         claims: list[Claim] = [Comparison(left, right, self.relation, self.by, self.degree)]
+        top = scope.peek("top")
+        if top and top.start > self.pivot.start and scope.grid.timed and left[0].series == right[0].series:
+            scope.word("top")  # "lower than its 2014 peak"
+            claims.append(
+                Extreme(scope.grid.line(Side.POINTS, right[0].series), (right[0].point,), top.sense == "high")
+            )
         if value:
             is_theirs = value.start > self.pivot.start and value.preposition != "at" and not value.joined
             spots = left + right if self.relation in ("same", "similar") else right if is_theirs else left

@@ -13,7 +13,9 @@ def is_topic(scope: Scope) -> bool:
     """It says what is shown and nothing of how much: "The chart shows exports by country"."""
     clause = scope.clause
     has_subject = clause.words("pronoun", "kind", "grain") or any(isinstance(t, Group) for t in clause.terms)
-    shows = scope.peek("show") and has_subject
+    shows = scope.peek("show") and (has_subject or (clause.measures and not clause.names))
+    items = set(scope.grid.items(scope.grid.category_side))
+    shows = shows or (scope.peek("kind") and [set(names.members) for names in clause.names] == [items])
     if clause.quantities or clause.has_bracketed_value:
         return False
     if not (scope.peek("chart") or shows or clause.link == "caption"):
@@ -62,12 +64,16 @@ def _claims_of(term: Term, scope: Scope) -> list[Claim] | None:
         case Group(others=False, quantifier="every" | "count") if term.count and not term.size:
             is_exact = term.count.hedge == "exactly"
             return [Topic(size=(term.side, int(term.count.value)))] if is_exact else None
+        case Names() if scope.peek("future") and all(
+            scope.grid.labels[term.side][member].forecast for member in term.members
+        ):
+            return []  # "with forecasts for 2024"
         case Names() if scope.is_time(term.side):
             # "In 2015 and 2019" gives the chart's times, and "since 2012" one of its ends.
             items = scope.grid.items(Side.POINTS)
             first = items[0] if term.preposition in ("until", "to") else min(term.members)
             last = items[-1] if term.preposition in ("since", "from") else max(term.members)
-            scope.unsure = scope.unsure or first == last
+            scope.unsure = scope.unsure or first == last or len(term.members) > 1  # they may be only some
             return [Topic(span=(first, last))]
         case Names():
             scope.focus(term.side, term.members)
