@@ -5,6 +5,7 @@ A model this small writes and votes badly, so these tests hold it only to what m
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -12,11 +13,13 @@ import time
 from contextlib import suppress
 
 import pytest
-from chartproof.critics.code import CodeCritic
 
-from chartproof import Chart, Pipeline, Report
+from chartproof import Chart, Entity, Pipeline, Report, loop
+from chartproof.critics.code import CodeCritic
+from chartproof.grammar.lexicon import Lexicon
 from chartproof.llm import Client
 from chartproof.llm.replies import CUT_OFF, Reply
+from chartproof.localize.translation import Mention, Translator
 
 pytestmark = pytest.mark.slow
 
@@ -87,6 +90,18 @@ def test_summarize_passes_only_what_was_checked(url, name, energy_rows):
     assert summary.candidates[0].text != Pipeline(length="alt", candidates=1).summarize(chart).text
     again = CodeCritic(chart).judge_all([sentence.text for sentence in summary.sentences])
     assert {judgement.cause or judgement.verdict for judgement in again} - {"no_claim"} == {"supported"}
+
+
+def test_a_translation_keeps_its_names_and_numbers_or_is_refused(url, entries):
+    translator = Translator(Client(MODEL, base_url=url, max_tokens=64, timeout=600), Lexicon())
+    japan = Mention(9, 14, Entity(name="Japon", language="fr", semantic_type="Country"))
+    text = loop.run(translator.translate("Sales in Japan rose by 2.5% in 2019.", [japan], "fr"))
+    assert [prompt.name for prompt in entries.prompts] == ["translate"]
+    assert entries.usage.input_tokens > 500 and entries.usage.output_tokens > 0
+    if text is None:
+        assert entries.usage.requests == 2 and entries.warnings[0].startswith("1 translation failed")
+    else:
+        assert "Japon" in text and sorted(re.findall(r"\d+(?:,\d+)?", text)) == ["2,5", "2019"]
 
 
 def test_check_puts_what_code_left_open_to_the_votes(url, tmp_path, energy_rows):

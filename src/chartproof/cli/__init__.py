@@ -11,12 +11,19 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from chartproof import __version__
-from chartproof.cli import check, evaluate, lexicon, read, summarize
+from chartproof.cli import check, evaluate, lexicon, localize, read, summarize
 from chartproof.cli.terminal import is_terminal, tell
 from chartproof.errors import ChartproofError, InputError, ModelError
 
 BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
-COMMANDS = {"summarize": summarize, "check": check, "read": read, "lexicon": lexicon, "eval": evaluate}
+COMMANDS = {
+    "summarize": summarize,
+    "check": check,
+    "read": read,
+    "localize": localize,
+    "lexicon": lexicon,
+    "eval": evaluate,
+}
 
 
 class Parser(argparse.ArgumentParser):

@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chartproof.cli import options
+from chartproof.cli import evaluate_dialog, options
 from chartproof.cli.lexicon import add_lexicon, print_columns
 from chartproof.cli.terminal import one_line, print_json, status_line, tell_usage, warn
 
@@ -50,6 +50,11 @@ def declare(parser: ArgumentParser) -> None:
     add_lexicon(inflection)
     options.add_json(inflection)
     inflection.set_defaults(measure=_inflection)
+
+    about = "compare systems that say dialogue acts in another language"
+    dialog = stages.add_parser("dialog", help=about, description=f"{about.capitalize()}.")
+    evaluate_dialog.declare(dialog)
+    _add_selection(dialog)
 
 
 def _add_selection(parser: ArgumentParser) -> None:

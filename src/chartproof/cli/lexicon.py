@@ -54,11 +54,11 @@ def declare(parser: ArgumentParser) -> None:
         add_lexicon(action)
     for field, example in ASKS.items():
         explain.add_argument(f"--{field}", help=example)
-    _add_pairs(explain, "--feature", "such as gender=feminine")
+    add_pairs(explain, "--feature", "such as gender=feminine")
     stress.add_argument(
         "--variable", metavar="NAME", help="takes the entity (default: the one with no value)"
     )
-    _add_pairs(stress, "--set", "another variable's value, as text or JSON")
+    add_pairs(stress, "--set", "another variable's value, as text or JSON")
     for action, act in zip(parsers, (_import, _lookup, _explain, _stress), strict=True):
         options.add_json(action)
         action.set_defaults(act=act)
@@ -68,7 +68,7 @@ def add_lexicon(parser: ArgumentParser) -> None:
     parser.add_argument("--lexicon", metavar="FILE", help="a file of your own names and their grammar")
 
 
-def _add_pairs(parser: ArgumentParser, flag: str, about: str) -> None:
+def add_pairs(parser: ArgumentParser, flag: str, about: str) -> None:
     parser.add_argument(
         flag, type=_pair, action="append", default=[], metavar="NAME=VALUE", help=f"{about}; may be repeated"
     )

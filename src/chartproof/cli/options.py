@@ -35,8 +35,7 @@ def add_json(parser: ArgumentParser | _ArgumentGroup) -> None:
 
 def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
     group = parser.add_argument_group("using a language model (none is needed)")
-    group.add_argument("--model", help="such as openai/gpt-4.1; the key comes from the environment")
-    group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
+    add_connection(group)
     group.add_argument("--preset", choices=["default", "paper"], help="paper: ChaTS-Pi exactly as published")
     group.add_argument(
         "--critic", choices=["code", "model", "auto"], help="auto: code first, then votes (default)"
@@ -49,6 +48,11 @@ def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
         group.add_argument(
             "--rewrite", action="store_true", default=None, help="rewrite what repair would drop"
         )
+
+
+def add_connection(group: _ArgumentGroup) -> None:
+    group.add_argument("--model", help="such as openai/gpt-4.1; the key comes from the environment")
+    group.add_argument("--base-url", metavar="URL", help="an OpenAI-compatible server")
     group.add_argument("--concurrency", type=int, metavar="N", help="requests at once (default 8)")
     group.add_argument("--timeout", type=float, metavar="SECONDS", help="for one request (default 120)")
     group.add_argument("--retries", type=int, metavar="N", help="for one request (default 4)")

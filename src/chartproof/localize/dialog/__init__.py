@@ -1,0 +1,1 @@
+"""Saying a dialogue act in another language: the CLSE paper's systems, ours, and their benchmark."""
