@@ -5,7 +5,7 @@ from chartproof.cli import options
 from chartproof.cli.lexicon import add_lexicon, add_pairs
 from chartproof.cli.terminal import CONTROL, print_json, tell_usage, warn
 
-HELP = "say a template, an English text or a dialogue act in another language"
+HELP = "say a template, a text or a dialogue act in another language"
 
 SYSTEMS = "nmt, d2t, tmpl, tmpl+G or inflect"
 
