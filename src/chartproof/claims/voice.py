@@ -47,6 +47,7 @@ def _say(context: Context, it: object, key: str, /, **slots: object) -> str:
 
 class _Name(str):
     when: str
+    is_people: bool  # "Men fell" would say something else
 
 
 class _Amount(str):
@@ -65,6 +66,7 @@ class English:
     def name(self, side: Side, member: int, /) -> str:
         name = _Name(self._say.name(side, member))
         name.when = self._say.when(member) if self._grid.timed and side is Side.POINTS else ""
+        name.is_people = name.lower() in words("nouns")["people"]
         return name
 
     def amount(self, amount: Amount, unit: Unit, /) -> str:

@@ -29,8 +29,8 @@ def capitalized(text: str) -> str:
 
 
 def as_sentence(clause: str) -> str:
-    """With a capital and a full stop, unless an abbreviation or a quoted title has brought its own."""
-    return capitalized(clause) + ("" if clause.endswith(("?”", ".”", ".")) else ".")
+    """With a capital and a full stop, unless an abbreviation or a quoted question has brought its own."""
+    return capitalized(clause) + ("" if clause.endswith(("?”", ".")) else ".")
 
 
 def quoted(text: str) -> str:
@@ -71,6 +71,10 @@ def written(amount: Amount, unit: Unit) -> tuple[str, str, str]:
     if kind in ("percent", "points") or (amount.value % (scale / 1000) and amount.step < scale / 1e4):
         scale, word = 1, ""  # 2,327,592 is no clearer as 2.327592 million
     return kind, digits(abs(amount.value) / scale, amount.step / scale), word
+
+
+def _is_gerund(word: str) -> bool:
+    return word.endswith("ing") and word.lower() not in words("nouns")["common"]
 
 
 class Wording:
@@ -122,7 +126,7 @@ class Wording:
             and not re.search(r"\.( |$)", name.replace("U.S.", "US"))
             and not any(part.lower() in self._sentence_words and not part.isupper() for part in parts)
             and not (len(name) == 1 and name.islower())
-            and not (len(parts) > 1 and parts[0].endswith("ing") and parts[1].islower())  # "Buying food"
+            and not (len(parts) > 1 and _is_gerund(parts[0]) and parts[1].islower())  # "Buying food"
         )
 
     def when(self, point: int) -> str:

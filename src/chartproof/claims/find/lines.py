@@ -7,7 +7,7 @@ from chartproof.claims.find.finding import Finding
 from chartproof.claims.find.sizes import difference, has_true_zero, ratio, way
 from chartproof.claims.find.standings import MOST_NAMED, leaders, spread
 from chartproof.claims.grid import Grid, Line, Side, Spot
-from chartproof.claims.kinds import Change, Claim, Direction, Extreme, Trend, Value
+from chartproof.claims.kinds import Change, Claim, Direction, Extreme, Range, Trend, Value
 from chartproof.claims.verify.movement import SIMILAR, turns
 from chartproof.claims.wording import Wording
 
@@ -49,7 +49,8 @@ def _level_course(line: Line, say: Wording) -> tuple[Claim, ...]:
     if not size and len(amounts) == len(say.grid.items(Side.POINTS)):
         return (spread(line, say),)
     if 0 < size <= SIMILAR[0] * max(map(abs, amounts)) and len(amounts) > 2:
-        return Trend(line, "flat"), spread(line, say)
+        ends = spread(line, say)
+        return (Trend(line, "flat"), ends) if isinstance(ends, Range) else (ends,)
     return tuple(Value(spot, say.stated(spot)) for spot in (line.spots[0], line.spots[-1]))
 
 
