@@ -159,7 +159,7 @@ class Pipeline:
         return self._run("check", chart, text=text, fix=fix, **how)
 
     def graph(self, name: "Name" = "summarize", *, checkpointer: "Checkpointer" = None) -> "Graph":
-        """The compiled LangGraph graph "summarize" or "check", to run yourself or to add as a node."""
+        """The compiled LangGraph graph "summarize", "check" or "localize", to run or to add as a node."""
         from chartproof.graphs.running import compile_graph
 
         return compile_graph(name, self.stages, checkpointer)

@@ -108,6 +108,16 @@ class Report(Frozen):
     warnings: list[str]
 
 
+class Localized(Frozen):
+    """A template, a text or dialogue acts, in another language."""
+
+    text: str
+    language: str
+    usage: Usage
+    prompts: list[PromptRecord]
+    warnings: list[str]
+
+
 class Progress(Frozen):
     """A stage has begun or, where `total` is not 0, a critic has answered for `done` of `total` sentences."""
 

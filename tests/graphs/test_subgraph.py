@@ -145,10 +145,16 @@ def test_unchecked_drafts_do_not_reach_a_parents_stream_of_messages(chart):
 
 def test_langgraph_json_names_graphs_that_run(energy_rows):
     config = json.loads((Path(__file__).parents[2] / "langgraph.json").read_text())
-    assert config["graphs"].keys() == {"summarize", "check"}
-    for target in config["graphs"].values():
-        module, name = target.split(":")
-        graph = getattr(import_module(module), name)
-        assert "source" in graph.get_input_jsonschema()["properties"]
-        [result] = graph.invoke({"source": energy_rows, "text": TRUE}).values()
+    assert config["graphs"].keys() == {"summarize", "check", "localize"}
+    graphs = {
+        name: getattr(import_module(target.split(":")[0]), target.split(":")[1])
+        for name, target in config["graphs"].items()
+    }
+    assert all("source" in graph.get_input_jsonschema()["properties"] for graph in graphs.values())
+    for name in ("summarize", "check"):
+        [result] = graphs[name].invoke({"source": energy_rows, "text": TRUE}).values()
         assert result.faithfulness == 1
+    assert (
+        graphs["localize"].invoke({"source": "{{ 1.5 | number }}", "language": "de"})["localized"].text
+        == "1,5"
+    )

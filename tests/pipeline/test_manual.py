@@ -1,15 +1,21 @@
 import re
 
+import pytest
+
 from chartproof.settings import Settings
 
 
-def page(pytestconfig):
-    return (pytestconfig.rootpath / "docs/python.md").read_text(encoding="utf-8")
+def page(pytestconfig, name="docs/python.md"):
+    return (pytestconfig.rootpath / name).read_text(encoding="utf-8")
 
 
-def test_the_examples_run(pytestconfig, monkeypatch):
+PAGES = ["python", "tables", "summaries", "languages", "checking", "inflection", "templates"]
+
+
+@pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
+def test_the_examples_run(pytestconfig, monkeypatch, name):
     monkeypatch.chdir(pytestconfig.rootpath)
-    examples = re.findall(r"```python\n(.*?)```", page(pytestconfig), re.DOTALL)
+    examples = re.findall(r"```python\n(.*?)```", page(pytestconfig, name), re.DOTALL)
     assert examples
     exec("\n".join(examples), {"__name__": "__main__"})
 

@@ -1,27 +1,28 @@
-"""Compiling and running the two graphs."""
+"""Compiling and running the graphs."""
 
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing
+from importlib import import_module
 from typing import Any, Literal, cast, get_args
 
 from langgraph.graph.state import CompiledStateGraph
 from langgraph.types import Checkpointer
 
 from chartproof.errors import InputError
-from chartproof.graphs import check, summarize
 from chartproof.graphs.stages import Stages
 from chartproof.graphs.state import Attachment
 from chartproof.results import Progress, Report, Summary
 
-Name = Literal["summarize", "check"]
+Name = Literal["summarize", "check", "localize"]
 Graph = CompiledStateGraph[Any, Any, Any, Any]
 
 
 def compile_graph(name: Name, stages: Stages, checkpointer: Checkpointer = None) -> Graph:
     if name not in get_args(Name):
-        raise InputError(f'There is no graph {name!r}. Ask for "summarize" or "check".')
-    builder = summarize.build(stages) if name == "summarize" else check.build(stages)
-    return builder.compile(checkpointer, name=name)
+        raise InputError(f'There is no graph {name!r}. Ask for "summarize", "check" or "localize".')
+    # By name, so that a summary in English does not load the grammars that "localize" needs.
+    graph: Graph = import_module(f"chartproof.graphs.{name}").build(stages).compile(checkpointer, name=name)
+    return graph
 
 
 async def stream(

@@ -7,3 +7,4 @@ from chartproof.settings import Settings
 _stages = Stages(Settings.load())
 summarize = compile_graph("summarize", _stages)
 check = compile_graph("check", _stages)
+localize = compile_graph("localize", _stages)

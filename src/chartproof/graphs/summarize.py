@@ -85,7 +85,7 @@ async def localize(stages: Stages, state: State) -> State:
         ("", []) if best is None else (state["candidates"][best].repaired, state["judged"][best].kept)
     )
     if sentences and language != "en":
-        from chartproof.graphs.localizing import localized  # English needs no grammar
+        from chartproof.graphs.translating import localized  # English needs no grammar
 
         text, sentences = await localized(stages, state["chart"], text, sentences, language)
     summary = Summary(

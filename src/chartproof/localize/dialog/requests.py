@@ -20,7 +20,7 @@ from chartproof.localize.dialog import benchmark
 from chartproof.localize.dialog.acts import Action, Turn, Value, parse_acts, role_of
 from chartproof.localize.dialog.systems import open_system
 from chartproof.localize.translation import Mention, Translator, any_tag
-from chartproof.results import PromptRecord, Usage
+from chartproof.results import Localized
 
 
 class Request(Frozen):
@@ -32,14 +32,6 @@ class Request(Frozen):
     english: str = ""
     templates: list[Path] = []
     train: Path | None = None
-
-
-class Localized(Frozen):
-    text: str
-    language: str
-    usage: Usage
-    prompts: list[PromptRecord]
-    warnings: list[str]
 
 
 async def localize(request: Request, client: Client | None, lexicon: Lexicon) -> Localized:
