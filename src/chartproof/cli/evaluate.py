@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 from chartproof.cli import evaluate_dialog, options
 from chartproof.cli.lexicon import add_lexicon, print_columns
-from chartproof.cli.terminal import one_line, print_json, status_line, tell_usage, warn
+from chartproof.cli.terminal import one_line, print_json, status_line, warn
 
 if TYPE_CHECKING:
     from chartproof.evaluation.critic import CriticEvaluation
@@ -78,12 +78,7 @@ def _critic(arguments: Namespace) -> None:
     items = load(arguments.data, part=arguments.part, language=arguments.language)
     with status_line() as show:
         result = loop.run(evaluate(pipeline, items, estimated=arguments.estimated, on_progress=show))
-    warn(result.warnings)
-    if arguments.json:
-        print_json(result)
-    else:
-        _print(result)
-        tell_usage(result.usage)
+    options.deliver(arguments, result, _print)
 
 
 def _inflection(arguments: Namespace) -> None:

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from chartproof.cli import options
 from chartproof.cli.lexicon import add_lexicon, print_columns
 from chartproof.cli.localize import SYSTEMS, add_templates
-from chartproof.cli.terminal import one_line, print_json, status_line, tell, tell_usage, warn
+from chartproof.cli.terminal import one_line, status_line, tell
 
 if TYPE_CHECKING:
     from chartproof.evaluation.dialog import DialogEvaluation
@@ -56,12 +56,7 @@ def _measure(arguments: Namespace) -> None:
     choice = {"templates": arguments.templates, "part": arguments.part, "limit": arguments.limit}
     with status_line() as show:
         result = loop.run(evaluate(examples, names, lexicon, client, **choice, on_progress=show))
-    warn(result.warnings)
-    if arguments.json:
-        print_json(result)
-    else:
-        _print(result)
-        tell_usage(result.usage)
+    options.deliver(arguments, result, _print)
 
 
 def _print(result: "DialogEvaluation") -> None:

@@ -3,7 +3,7 @@ from pathlib import Path
 
 from chartproof.cli import options
 from chartproof.cli.lexicon import add_lexicon, add_pairs
-from chartproof.cli.terminal import CONTROL, print_json, tell_usage, warn
+from chartproof.cli.terminal import CONTROL
 
 HELP = "say a template, a text or a dialogue act in another language"
 
@@ -51,10 +51,5 @@ def run(arguments: Namespace) -> int:
     request = Request(**given, values=dict(arguments.set))
     client = options.pipeline(arguments).stages.client
     result = loop.run(localize(request, client, open_lexicon(arguments.lexicon)))
-    warn(result.warnings)
-    if arguments.json:
-        print_json(result)
-    else:
-        print(CONTROL.sub("", result.text))
-        tell_usage(result.usage)
+    options.deliver(arguments, result, lambda result: print(CONTROL.sub("", result.text)))
     return 0

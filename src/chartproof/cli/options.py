@@ -4,12 +4,16 @@ from argparse import ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from chartproof.cli.terminal import status_line, tell_usage, warn
+from chartproof.cli.terminal import print_json, status_line, tell_usage, warn
 
 if TYPE_CHECKING:
     from chartproof import Pipeline, Report, Summary
+    from chartproof.evaluation.critic import CriticEvaluation
+    from chartproof.evaluation.dialog import DialogEvaluation
+    from chartproof.results import Localized
 
 Result = TypeVar("Result", "Summary", "Report")
+Spent = TypeVar("Spent", "CriticEvaluation", "DialogEvaluation", "Localized")
 
 
 def add_chart(parser: ArgumentParser) -> None:
@@ -69,6 +73,16 @@ def pipeline(arguments: Namespace) -> "Pipeline":
 
 def reading(arguments: Namespace) -> dict[str, Any]:
     return {"title": arguments.title, "estimated": arguments.estimated, "encoding": arguments.encoding}
+
+
+def deliver(arguments: Namespace, result: Spent, show: Callable[[Spent], None]) -> None:
+    """Print a result that may have cost something: as JSON, or by `show`."""
+    warn(result.warnings)
+    if arguments.json:
+        print_json(result)
+    else:
+        show(result)
+        tell_usage(result.usage)
 
 
 def run_graph(arguments: Namespace, kind: type[Result], **inputs: Any) -> Result:

@@ -95,6 +95,7 @@ class LocalVoice:
             "count": count,
             "symbol": unit.symbol if kind == "currency" else "",
             "unit": self._unit(name, unit.currency, count),
+            # Units are listed in the plural, and "per" takes the singular.
             "per": self._unit(f"{per}s", None, count, otherwise=per) if per else None,
         }
         form = partial(self.fill, "amount", **slots, case=None, brief=False)

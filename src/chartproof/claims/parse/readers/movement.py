@@ -105,7 +105,7 @@ class _Move:
                 raise UnreadError("no_before" if streak.size else "unread", streak)
             steps: list[Claim] = [Change(self.series, a, b, way) for a, b in pairwise(run)]
             return steps if len(run) == streak.size else [*steps[1:], none(steps[:1])]
-        if not history or history.sense == "before":
+        if not history or history.sense in ("before", "become"):
             return []
         if not earlier:
             if history.sense == "again":

@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from chartproof.claims.grid import Line, Side
-from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, every
+from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, every, none
 from chartproof.claims.parse.context import Standing
 from chartproof.claims.parse.readers.value import held
 from chartproof.claims.parse.scope import Scope
@@ -151,7 +151,16 @@ class _Ranking:
         scope.after = replace(
             scope.after, standing=Standing(line, self.high, members, self.place + len(members))
         )
-        return every([claim, *self._margin(line, members), *_values(scope, line, members)])
+        claims = [claim, *self._margin(line, members), *_values(scope, line, members)]
+        if (
+            scope.clause.overtone("history", "become")
+            and isinstance(claim, Extreme | Rank)
+            and line.side is Side.SERIES
+        ):
+            if not at:
+                raise UnreadError("no_before")
+            claims.append(none([replace(claim, line=self.grid.line(Side.SERIES, at - 1))]))
+        return every(claims)
 
     def _subjects(self, line: Line) -> tuple[int, ...]:
         scope, side = self.scope, self.side
