@@ -185,3 +185,23 @@ PIECES = [
 def test_any_text_gives_a_forward_period_or_none(text):
     period = parse_period(text)
     assert period is None or period.start < period.end
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["janvier", "Février", "mars"],
+        ["Jan.", "Feb.", "März"],
+        ["январь 2020", "февр. 2020", "март 2020"],
+        ["जानेवारी", "फेब्रुवारी", "मार्च"],
+    ],
+)
+def test_months_in_another_language(labels):
+    chart = Chart.from_rows([["", "Sales"], *([label, 5] for label in labels)])
+    assert [row.name.split()[0] for row in chart.rows] == ["January", "February", "March"]
+    assert [row.text for row in chart.rows] == labels
+
+
+def test_one_word_that_is_a_month_elsewhere_makes_no_time():
+    chart = Chart.from_rows([["", "Games"], ["Set 1", 6], ["Set 2", 4]])
+    assert not any(row.period for row in chart.rows)

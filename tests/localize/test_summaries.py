@@ -116,3 +116,10 @@ def test_english_loads_no_grammar():
         "print([m for m in sys.modules if m.startswith(('pymorphy', 'morfeusz', 'chartproof.grammar'))])"
     )
     assert subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stdout == "[]\n"
+
+
+def test_a_table_in_the_readers_language():
+    rows = [["Pays", "janvier", "février", "mars"], ["Japon", 5, 6, 9], ["Pérou", 4, 3, 1]]
+    text = chartproof.summarize(rows, title="Production", language="fr").text
+    assert "production du Japon a augmenté" in text
+    assert "en janvier" in text

@@ -30,6 +30,8 @@ def test_a_long_table_gets_a_short_summary():
     [
         ("Year,Oats,Rye;2000,5,1;2005,6,2;2010,9,4", "in every year shown", "overtook"),
         ("Year,Male,Female;2000,9,7;2001,8,3", "The output for Male fell", ". Male fell"),
+        ("City,Low (°C);Lima,14;Rome,3;Oslo,-5", "Rome (3 °C)", "times"),
+        ("Answer,Share;Good,40%;Very good,20%;Not good,5%", "“Good” was twice that", "2 times"),
         ("Team,Goals;Reds,4;Blues,9", "Blues had the highest", "followed"),
         ("Team,Goals;Reds,9;Blues,9;Greens,2", "Reds and Blues had the highest", "followed"),
         ("Team,Goals;Total,30;Other,15;Reds,9;Blues,6", "Reds had the highest", "Total had"),

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, timedelta
+from functools import cache
 from itertools import accumulate, pairwise
 
 from chartproof.chart.periods import PIVOT, Reading, months, readings, whole_month
@@ -15,6 +16,7 @@ _COUNTER = re.compile(r"(year|month|week|day)(?: no\.?| number)?", re.IGNORECASE
 _DATE_HEADER = mentions(load("time")["date_headers"])
 _REMARK = re.compile(r" ?\([^()]*\)$|(?i: ytd$|^ytd )")
 _SURVEY = re.compile(r"(?<=\d) [A-Z]{4,6}$|^[A-Z]{4,6}[ -](?=\d{4})")  # "2003 KDHS", "TDHS-1993"
+_WORD = re.compile(r"([^\s\d.,/'’-]+)\.?")
 _SPREADSHEET_EPOCH = date(1899, 12, 30)
 _RIVALS = [
     ("years", "numbered_month"),
@@ -38,12 +40,42 @@ def timeline(labels: Sequence[str], header: str, warnings: list[str]) -> list[Re
         serial, labels = labels[0], [str(_SPREADSHEET_EPOCH + timedelta(int(label))) for label in labels]
         warnings.append(message("serial_date", label=serial, reading=labels[0]))
     line = _read_all(labels, header, PIVOT, warnings) or _surveys(labels)
+    if not line and (english := _in_english(labels)):
+        labels, line = english, _read_all(english, header, PIVOT, warnings)
     if line and _length(line) > 60 and any("'" in label or "’" in label for label in labels):
         others = (_read_all(labels, header, pivot, []) for pivot in (30, 70))
         line = min([line, *filter(None, others)], key=_length)
     if not line or len({bool(reading.cycle) for reading in line}) > 1:
         return None
     return _unwrap(line) if line[0].cycle else _coarsen(line)
+
+
+def _in_english(labels: Sequence[str]) -> list[str] | None:
+    """The labels with their months' names in English, if each has one in the same other language."""
+    for months_of in _foreign_months():
+        english, named = [], set()
+        for label in labels:
+            parts = _WORD.split(label[:100].lower())
+            if not (own := {months_of[part] for part in parts if part in months_of}):
+                break
+            english.append("".join(months_of.get(part, part) for part in parts))
+            named |= own
+        if len(english) == len(labels) and len(named) > 1:  # "Gen 1" and "Gen 2" are no days in January
+            return english
+    return None
+
+
+@cache
+def _foreign_months() -> list[dict[str, str]]:
+    words = load("time")
+    return [
+        {
+            name: month
+            for names, month in zip(language, words["months"], strict=True)
+            for name in names.split()
+        }
+        for language in words["foreign_months"].values()
+    ]
 
 
 def _surveys(labels: Sequence[str]) -> list[Reading] | None:

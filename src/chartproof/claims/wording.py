@@ -16,6 +16,8 @@ _WORD = re.compile(r"[\w'’]+")
 _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th) ")
 LONGEST_PLAIN_NAME = 5  # words; a longer label is quoted, so that the reader sees where it ends
 LONGEST_PLAIN_PHRASE = 3  # the same, where capitals do not show it
+LONGEST_SYMBOL = 3  # characters
+SAMPLE = 50  # labels that decide how all are written
 
 
 def listed(parts: Sequence[str]) -> str:
@@ -73,6 +75,11 @@ def written(amount: Amount, unit: Unit) -> tuple[str, str, str]:
     return kind, digits(abs(amount.value) / scale, amount.step / scale), word
 
 
+def is_long(unit: Unit) -> bool:
+    """A symbol such as °C goes with every number. A longer name is said once."""
+    return len(unit.name) > LONGEST_SYMBOL
+
+
 def _is_gerund(word: str) -> bool:
     return word.endswith("ing") and word.lower() not in words("nouns")["common"]
 
@@ -98,7 +105,8 @@ class Wording:
         if name in self._style["with_article"]:
             return str(words("wording")["definite"]).format(name)
         is_place = [token.place for token in tokenize(name)] == [True]  # "Trinidad and Tobago"
-        return name if label.period or is_place or self._reads_as_name(name) else quoted(name)
+        is_plain = self._reads_as_name(name) and not self._are_answers[side]
+        return name if label.period or is_place or is_plain else quoted(name)
 
     def bare_name(self, side: Side, member: int) -> str:
         """A label's own words, with its further texts where the label alone is not its own."""
@@ -112,6 +120,15 @@ class Wording:
     @cached_property
     def _repeats(self) -> list[bool]:
         return [len({label.name for label in labels}) < len(labels) for labels in self.grid.labels]
+
+    @cached_property
+    def _are_answers(self) -> list[bool]:
+        """Beside "Very satisfied" and "Not at all", "Satisfied" is quoted too."""
+        sides = (
+            [labels[at].name for at in self.grid.items(side)[:SAMPLE]]
+            for side, labels in zip(Side, self.grid.labels, strict=True)
+        )
+        return [3 * sum(not self._reads_as_name(name) for name in names) > len(names) for names in sides]
 
     @cached_property
     def _sentence_words(self) -> frozenset[str]:
@@ -196,11 +213,13 @@ class Wording:
         number = f"{size} {word}".strip()
         if kind == "currency" and unit.symbol:
             number = say["units"]["symbol"].format(number=number, unit=unit.symbol)
+        elif kind == "times" and number == "2":
+            number = say["units"]["twice"]
         elif kind in say["units"]:
             number = say["units"]["point" if kind == "points" and number == "1" else kind].format(
                 number=number
             )
-        elif unit.name and not brief:
+        elif unit.name and not (brief and is_long(unit)):
             name = re.sub(r"s\b(?= per |$)", "", unit.name, count=1) if number == "1" else unit.name
             number = say["units"]["named"].format(number=number, unit=name)
         sign = "-" if amount.value < 0 else ""

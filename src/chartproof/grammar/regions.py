@@ -1,4 +1,4 @@
-"""Countries and regions in the reader's language, by their English names."""
+"""Countries and regions in the reader's language, by their names in English or in that language."""
 
 import re
 import unicodedata
@@ -13,10 +13,10 @@ from chartproof.grammar.language import table
 from chartproof.grammar.tags import parse_tag
 
 
-def region(english_name: str, language: str) -> Entity | None:
+def region(label: str, language: str) -> Entity | None:
     """Its usual name, mostly CLDR's, with its grammar. None if the label is no country or region."""
     tag = parse_tag(language)
-    code = _codes().get(_key(english_name))
+    code = _codes().get(_key(label)) or _own_codes(tag.locale).get(normal(label).casefold())
     if code is None or not (name := Locale.parse(tag.locale).territories.get(code)):
         return None
     usual = table("general", "regions")["names"].get(tag.language, {}).get(code, {})
@@ -45,6 +45,16 @@ def _codes() -> dict[str, str]:
     ]
     names += [(name, code) for code, aliases in regions["aliases"].items() for name in aliases]
     return {_key(name): code for name, code in names}
+
+
+@cache
+def _own_codes(locale: str) -> dict[str, str]:
+    places = set(_codes().values())
+    return {
+        normal(name).casefold(): code
+        for code, name in Locale.parse(locale).territories.items()
+        if code in places
+    }
 
 
 def _key(name: str) -> str:

@@ -50,7 +50,7 @@ def place_of(grid: Grid, side: Side, member: int, language: str) -> Entity | Non
     """A label is a country only among countries: Georgia is also a state, and Turkey a meat."""
     labels = grid.labels[side]
     peers = [labels[at].name for at in grid.items(side)[:SAMPLE]]
-    if 2 * sum(region(name, "en") is not None for name in peers) <= len(peers):
+    if 2 * sum(region(name, language) is not None for name in peers) <= len(peers):
         return None
     return (
         None

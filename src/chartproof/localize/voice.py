@@ -22,7 +22,7 @@ from chartproof.claims.nouns import kind_of, measure_of
 from chartproof.claims.resources import words
 from chartproof.claims.topics import named_series, topic_text
 from chartproof.claims.voice import environment
-from chartproof.claims.wording import Wording, written
+from chartproof.claims.wording import Wording, is_long, written
 from chartproof.grammar import formats
 from chartproof.grammar.filters import FILTERS, Run
 from chartproof.grammar.lexicon import Lexicon
@@ -100,7 +100,7 @@ class LocalVoice:
         }
         form = partial(self.fill, "amount", **slots, case=None, brief=False)
         text = _Amount(form())
-        text.form, text.brief, text.kind = form, form(brief=True), kind
+        text.form, text.brief, text.kind = form, form(brief=is_long(unit) or kind != "other"), kind
         return text
 
     def _unit(
