@@ -107,3 +107,18 @@ def test_the_manual_is_true(cli, pytestconfig, tmp_path, monkeypatch):
     assert examples
     for command, expected in examples:
         assert cli(*shlex.split(command)).out.split() == expected.split()
+
+
+@pytest.mark.parametrize("typed", ["12.50", "1E3", "null", "-0", "007", "NaN", "1e999", "5"])
+def test_a_value_prints_as_it_was_typed(cli, typed):
+    run = cli("localize", "{{ x }} {{ x ~ '' }}", "--lang", "en", "--set", f"x={typed}")
+    assert run.out == f"{typed} {typed}\n"
+
+
+def test_typed_values_still_count(cli):
+    template = (
+        "{{ x | number }} {{ x | plural('Tag', 'Tage') }} {{ x > 0.5 }} {{ x * 2 }} "
+        "{{ range(n) | join }} {{ xs | listed }}{% if no %}!{% endif %}"
+    )
+    values = [f"--set={pair}" for pair in ("x=1.00", "n=2", 'xs=["a", 2.50]', "no=false")]
+    assert cli("localize", template, "--lang", "de", *values).out == "1,00 Tage True 2.0 01 a und 2.50\n"

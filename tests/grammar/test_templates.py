@@ -257,3 +257,51 @@ def test_a_stress_test_falls_back_on_the_built_in_lexicon():
 def test_a_stress_test_says_what_it_lacks(template, language, kind, cause):
     with pytest.raises(InputError, match=cause):
         stress_test(template, language, semantic_type=kind)
+
+
+@pytest.mark.parametrize("language", ["cs", "de", "en", "es", "fr", "it", "mr", "pl", "pt", "ru", "tr"])
+@pytest.mark.parametrize("kind", ["City", "Country", "Person", "Restaurant", "Organization"])
+def test_a_stress_test_needs_no_set_up(language, kind):
+    names = [t.name for t in stress_test('{{ x | relation("in") }}', language, semantic_type=kind).trials]
+    assert len(set(names)) == len(names) >= 5
+
+
+@pytest.mark.parametrize(
+    ("n", "expected"),
+    [(Decimal("1.00"), "1.00 nights"), ("1.0", "1.0 nights"), (1.0, "1 night"), ("1", "1 night")],
+)
+def test_number_and_plural_agree_on_trailing_zeros(n, expected):
+    assert render('{{ n | number }} {{ n | plural("night", "nights") }}', "en", n=n) == expected
+
+
+@pytest.mark.parametrize(
+    "expression",
+    ["x", "'a' ~ x", "['A', x] | listed", "[x] | join", "x | upper", "x | capitalize", "{'name': x}"],
+)
+def test_none_is_never_printed(expression):
+    with pytest.raises(InputError, match="These variables are None: x"):
+        render(f"{{{{ {expression} }}}}", "fr", x=None)
+
+
+def test_none_can_be_tested_and_replaced():
+    template = "{{ x | default('a') }}{{ x or 'b' }}{{ x if x }}{% if x is none %}c{% endif %}{{ 0 | d(1) }}"
+    assert render(template, "en", x=None) == "abc0"
+
+
+def test_title():
+    assert render("{{ x | title }}", "en", x={"name": "new york"}) == "New York"
+
+
+@pytest.mark.parametrize(
+    ("language", "word", "name", "expected"),
+    [
+        ("fr", "venu", "Madame Dupont", "venue"),
+        ("fr", "venu", "Mlle Roux", "venue"),
+        ("fr", "venu", "M. Marie", "venu"),
+        ("fr", "venu", "M. et Mme Faure", "venus"),
+        ("es", "es", "Filipinas", "es"),
+        ("es", "es", "las Bahamas", "son"),
+    ],
+)
+def test_titles_and_articles_settle_agreement(language, word, name, expected):
+    assert render("{{ word | agree(name) }}", language, word=word, name=name) == expected

@@ -78,10 +78,18 @@ def _pair(text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"{text!r} should be NAME=VALUE")
+    return name, _value(value)
+
+
+def _value(text: str) -> object:
+    """JSON, unless that would lose what was typed: 12.50 keeps its zero, and null is a word."""
+    from chartproof.grammar.written import Written
+
     try:
-        return name, json.loads(value)
+        value = json.loads(text, parse_float=Written)
     except (ValueError, RecursionError):
-        return name, value
+        return text
+    return value if isinstance(value, str | list | dict | bool) or str(value) == text else text
 
 
 def _seconds(text: str) -> float:

@@ -14,14 +14,18 @@ from chartproof.grammar.language import has_table, table
 
 
 def builtin(name: str, language: str, semantic_type: str | None) -> Entity | None:
-    """The entry that is meant, even if it calls an organization a company, or the name comes in capitals."""
+    """The entry that is meant, even if it calls an organization a company, or the name comes in capitals.
+
+    A name in lower case is found only as a place, since it may be an ordinary word.
+    """
     entries = _entries(language)
-    if name in entries or not name.isupper():
+    if name in entries or not (name.isupper() or _names_a_place(name, language, semantic_type)):
         return of_type(entries.get(name, {}), semantic_type)
-    listed = of_type(_in_capitals(language).get(name, {}), semantic_type)
+    listed = of_type(_in_any_case(language).get(_folded(name), {}), semantic_type)
     if listed is None:
         return None
-    forms = {case: form.upper() for case, form in listed.features.forms.items()}
+    spelled = str.upper if name.isupper() else str.lower if name.islower() else str
+    forms = {case: spelled(form) for case, form in listed.features.forms.items()}
     return listed.model_copy(update={"name": name, "features": Features(forms=forms).over(listed.features)})
 
 
@@ -34,6 +38,16 @@ def of_type(entries: Mapping[str | None, Entity], semantic_type: str | None) -> 
     if semantic_type in entries:
         return entries[semantic_type]
     return next((entry for entry in entries.values() if _may_be(semantic_type, entry.semantic_type)), None)
+
+
+def _names_a_place(name: str, language: str, semantic_type: str | None) -> bool:
+    if semantic_type == "Place":
+        return name.lower() not in table("general", "homonyms").get(language, ())
+    return semantic_type == "City" or semantic_type in _families("places")
+
+
+def _folded(name: str) -> str:
+    return name.replace("İ", "i").replace("ı", "i").casefold()
 
 
 def _may_be(asked: str | None, listed: str | None) -> bool:
@@ -53,8 +67,8 @@ def _families(section: str) -> dict[str, list[str]]:
 
 
 @cache
-def _in_capitals(language: str) -> dict[str, dict[str | None, Entity]]:
-    return {name.upper(): by_type for name, by_type in _entries(language).items()}
+def _in_any_case(language: str) -> dict[str, dict[str | None, Entity]]:
+    return {_folded(name): by_type for name, by_type in _entries(language).items()}
 
 
 @cache

@@ -4,7 +4,7 @@ from typing import Any
 
 from chartproof.frozen import Frozen
 from chartproof.grammar.asking import ask_of, entity_of
-from chartproof.grammar.entities import Entity, Form, Source
+from chartproof.grammar.entities import Ask, Entity, Form, Source
 from chartproof.grammar.inflection import frame_for, inflection
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.grammar.tags import parse_tag
@@ -20,18 +20,26 @@ class Explanation(Lookup):
     frame: str | None  # what `render` says in place of a guess
 
 
-def look_up(name: str, language: str, semantic_type: str | None, features: Any, lexicon: Lexicon) -> Lookup:
+def look_up(
+    name: str,
+    language: str,
+    semantic_type: str | None,
+    features: Any,
+    lexicon: Lexicon,
+    ask: Ask | None = None,
+) -> Lookup:
     given = entity_of(name, parse_tag(language), semantic_type, features)
     own: dict[Source, Entity] = {"features": given} if features else {}
-    return Lookup(entity=lexicon.complete(given), entries=own | dict(lexicon.entries(given)))
+    return Lookup(entity=lexicon.complete(given, ask), entries=own | dict(lexicon.entries(given, ask)))
 
 
 def explain(
     name: str, language: str, semantic_type: str | None, features: Any, lexicon: Lexicon, **asked: str | None
 ) -> Explanation:
-    found = look_up(name, language, semantic_type, features, lexicon)
+    ask = ask_of(parse_tag(language).language, **asked)
+    found = look_up(name, language, semantic_type, features, lexicon, ask)
     form = inflection(
         name, language, semantic_type=semantic_type, features=features, lexicon=lexicon, **asked
     )
-    frame = frame_for(found.entity, ask_of(found.entity.language, **asked), form)
+    frame = frame_for(found.entity, ask, form)
     return Explanation(**dict(found), form=form, frame=frame)

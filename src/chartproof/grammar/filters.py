@@ -34,7 +34,8 @@ class Run(Budget):
 def inflect(run: Run, value: object, /, **keywords: Any) -> str:
     asked = {field: keywords.pop(field) for field in Ask.model_fields if field in keywords}
     given = entity(run, value, **keywords)
-    known, ask = run.lexicon.complete(given), ask_of(run.tag.language, **asked)
+    ask = ask_of(run.tag.language, **asked)
+    known = run.lexicon.complete(given, ask)
     form = inflected(known, ask)
     frame = frame_for(known, ask, form) if run.frames else None
     text = like(str(shown(value)), frame or form.text)
@@ -132,6 +133,14 @@ def plural(run: Run, number: object, /, *ordered: str, **named: str) -> str:
     return forms[nearest]
 
 
+def number(run: Run, value: object, /, decimals: int | None = None, *, grouping: bool = True) -> str:
+    """Trailing zeros stay, as `plural` counts them: "1.00 nights"."""
+    places = -int(formats.decimal_of(value).as_tuple().exponent)
+    if decimals is None and 0 < places <= formats.MAX_DECIMALS:
+        decimals = places
+    return formats.number(run.tag, value, decimals, grouping=grouping)
+
+
 def listed(run: Run, items: object, /, style: str = "and") -> str:
     if isinstance(items, str | Mapping) or not isinstance(items, Iterable):
         raise InputError(message("not_a_list", kind=type(items).__name__))
@@ -216,10 +225,10 @@ FILTERS = {
     name: _filter(function)
     for name, function in {
         **{field: _asking_for(field) for field in Ask.model_fields},
-        **{own.__name__: own for own in (inflect, entity, agree, plural, listed, capitalize)},
+        **{own.__name__: own for own in (inflect, entity, agree, plural, number, listed, capitalize)},
         **{
             local.__name__: _formatting(local)
-            for local in (formats.number, formats.percent, formats.currency, formats.date, formats.time)
+            for local in (formats.percent, formats.currency, formats.date, formats.time)
         },
     }.items()
 }

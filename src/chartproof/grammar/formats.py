@@ -15,6 +15,7 @@ from babel.lists import format_list
 from chartproof.errors import InputError
 from chartproof.grammar.language import message, table
 from chartproof.grammar.tags import Tag
+from chartproof.grammar.written import Written
 
 MAX_DIGITS = 30
 MAX_DECIMALS = 20
@@ -31,6 +32,7 @@ locale_of = cache(Locale.parse)
 
 def decimal_of(value: object) -> Decimal:
     """A float keeps 15 digits, so that 0.1 + 0.2 is 0.3."""
+    value = value.text if isinstance(value, Written) else value
     try:
         if isinstance(value, bool) or not isinstance(value, Real | Decimal | str):
             raise InvalidOperation

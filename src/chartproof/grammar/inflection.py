@@ -70,7 +70,7 @@ def inflection(
 def form_of(given: Entity, ask: Ask, lexicon: Lexicon) -> Form:
     """As `inflection`, for an entity and a question that are already checked."""
     bare = given.model_copy(update={"features": Features(variety=given.features.variety)})
-    entries = [Entry("features", given)] * (given != bare) + lexicon.entries(given)
+    entries = [Entry("features", given)] * (given != bare) + lexicon.entries(given, ask)
     form = inflected(merged(bare, [entry.entity for entry in entries]), ask)
     return form.model_copy(update={"source": _decider(bare, entries, ask, form) or form.source})
 

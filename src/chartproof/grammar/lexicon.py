@@ -11,7 +11,7 @@ from typing import NamedTuple
 from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin, builtins, of_type
 from chartproof.grammar.corpus import corpus_path, stored_rows
-from chartproof.grammar.entities import Entity, Features, Source
+from chartproof.grammar.entities import Ask, Entity, Features, Source
 from chartproof.grammar.language import message
 from chartproof.grammar.sources import Row, read_lexicon
 
@@ -36,8 +36,8 @@ class Lexicon:
         self.serial = next(_SERIALS)  # a cache's key, which does not keep an old lexicon in memory
         self._rows = cache(self._read_rows)
 
-    def entries(self, given: Entity) -> list[Entry]:
-        """What each source says of the entity, the most trusted first."""
+    def entries(self, given: Entity, ask: Ask | None = None) -> list[Entry]:
+        """What each source says of the entity, the most trusted first. A relation says that it is a place."""
         name, language, kind = given.name, given.language, given.semantic_type
         own = _of_variety(self._own.get((language, name), ()), given.features.variety)
         rows = self._rows(language).get(name, ())
@@ -46,11 +46,13 @@ class Lexicon:
         kind = kind or _type(found["lexicon"])  # a namesake of another type must not fill the gaps
         found["clse"] = _meant([row.entity() for row in rows], kind)
         found["builtin"] = builtin(name, language, kind or _type(found["clse"]))
+        if ask and ask.relation and not kind and not any(found.values()):
+            found["builtin"] = builtin(name, language, "Place")
         return [Entry(source, entity) for source, entity in found.items() if entity]
 
-    def complete(self, given: Entity) -> Entity:
+    def complete(self, given: Entity, ask: Ask | None = None) -> Entity:
         """The entity with all that is known of it."""
-        return merged(given, [entry.entity for entry in self.entries(given)])
+        return merged(given, [entry.entity for entry in self.entries(given, ask)])
 
     def entities(self, language: str) -> list[Entry]:
         """Every entity of a language, the most trusted first."""

@@ -25,9 +25,9 @@ CHARACTERS_A_STEP = 10
 RUN = "<run>"  # where the context holds the budget; no template can spell it
 
 # Jinja's own filters whose result is about as large as what they are given
-_ON_TEXT = ("e", "escape", "lower", "string", "trim", "truncate", "upper")
+_ON_TEXT = ("e", "escape", "lower", "string", "title", "trim", "truncate", "upper")
 _ON_DATA = (
-    *("abs", "count", "d", "default", "dictsort", "first", "float", "int", "items", "last", "length", "list"),
+    *("abs", "count", "dictsort", "first", "float", "int", "items", "last", "length", "list"),
     *("map", "max", "min", "reject", "rejectattr", "reverse", "select", "selectattr", "sort", "unique"),
 )
 _METHODS = ("endswith", "get", "items", "keys", "lower", "split", "startswith", "strip", "upper", "values")
@@ -36,6 +36,10 @@ _STATEMENTS = (nodes.Output, nodes.If, nodes.For, nodes.Assign, nodes.With)
 
 class _Missing(StrictUndefined):
     __repr__ = StrictUndefined.__str__  # or a list would print it
+
+
+class NoneShownError(InputError):
+    """None would have been printed."""
 
 
 class Budget:
@@ -67,7 +71,11 @@ def shown(value: object) -> object:
     """An entity shows as its name."""
     if isinstance(value, Entity):
         return value.name
-    return value["name"] if isinstance(value, dict) and "name" in value else value
+    if isinstance(value, dict) and "name" in value:
+        value = value["name"]
+    if value is None:
+        raise NoneShownError(message("none"))
+    return value
 
 
 class Sandbox(ImmutableSandboxedEnvironment):
@@ -78,6 +86,7 @@ class Sandbox(ImmutableSandboxedEnvironment):
         self.globals = {"range": range}
         own = {name: _charged(FILTERS[name], on_text=name in _ON_TEXT) for name in (*_ON_TEXT, *_ON_DATA)}
         own |= {"join": _join, "replace": _replace, "round": _round, "sum": _charged(_sum)}
+        own |= dict.fromkeys(("d", "default"), _charged(_default))
         self.filter_names = sorted(own | dict(filters))
         self.filters = own | dict(filters) | {"<loop>": _loop, "<weigh>": _weigh, "<text>": _text}
         self.tests["divisibleby"] = lambda value, divisor: (
@@ -216,3 +225,8 @@ def _round(context: Context, value: float, precision: int = 0, method: str = "co
 
 def _sum(items: Iterable[float]) -> float:
     return sum(items)
+
+
+def _default(value: object, default_value: object = "", boolean: bool = False) -> object:
+    """None counts as missing, since it cannot be printed."""
+    return default_value if value is None else FILTERS["default"](value, default_value, boolean)

@@ -1,6 +1,7 @@
 """A template tried on one entity of every signature, which shows the faults that ordinary names hide."""
 
 import os
+import re
 import unicodedata
 from collections.abc import Mapping
 
@@ -53,8 +54,9 @@ def stress_test(
 
 
 def one_of_each(lexicon: Lexicon, language: str, semantic_type: str | None) -> dict[str, Entry]:
-    """By signature. The built-in lexicon serves only if neither CLSE nor the user's has the type."""
-    kind, everything = type_of(semantic_type), lexicon.entities(language)
+    """By signature. What ships serves only if neither CLSE nor the user's lexicon has the type."""
+    kind, samples = type_of(semantic_type), _samples(lexicon, language)
+    everything = [*samples, *lexicon.entities(language)]
     entries = [entry for entry in everything if kind in (None, entry.entity.semantic_type)]
     if not entries:
         kinds = sorted({entry.entity.semantic_type for entry in everything if entry.entity.semantic_type})
@@ -62,9 +64,29 @@ def one_of_each(lexicon: Lexicon, language: str, semantic_type: str | None) -> d
             raise InputError(message("empty_lexicon", language=language))
         raise InputError(message("no_entities", kind=kind, language=language, known=", ".join(kinds)))
     chosen: dict[str, Entry] = {}
+    seen: set[str] = set()
     for entry in [entry for entry in entries if entry.source != "builtin"] or entries:
-        chosen.setdefault(entry.entity.signature or _signature(entry.entity), entry)
+        signature = entry.entity.signature or _signature(entry.entity)
+        if entry in samples:
+            chosen.setdefault(f"{signature},{_shape(entry.entity.name)}", entry)
+        elif signature not in seen:
+            chosen[signature] = entry
+        seen.add(signature)
     return chosen
+
+
+def _samples(lexicon: Lexicon, language: str) -> list[Entry]:
+    return [
+        Entry("builtin", lexicon.complete(Entity(name=name, language=language, semantic_type=kind)))
+        for kind, names in table("general", "samples").get(language, {}).items()
+        for name in names
+    ]
+
+
+def _shape(name: str) -> str:
+    """What rules go by where features say little."""
+    words = len(re.split("[ -]", name))
+    return f"starts:{name[0]},ends:{name[-2:]}" + (f",words:{words}" if words > 1 else "")
 
 
 def _signature(entity: Entity) -> str:

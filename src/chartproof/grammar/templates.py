@@ -14,7 +14,7 @@ from chartproof.grammar.filters import FILTERS, Run
 from chartproof.grammar.inflection import GrammarWarning
 from chartproof.grammar.language import message
 from chartproof.grammar.lexicon import Lexicon, open_lexicon
-from chartproof.grammar.sandbox import RUN, Sandbox
+from chartproof.grammar.sandbox import RUN, NoneShownError, Sandbox
 from chartproof.grammar.tags import parse_tag
 
 MAX_TEMPLATE = 20_000
@@ -86,9 +86,16 @@ def _text(source: str, values: Mapping[str, object], run: Run) -> str:
         else:
             return "".join(parts)
     except Exception as error:  # a template can raise whatever its operators and its values do
-        cause = message("undefined", cause=error) if isinstance(error, UndefinedError) else error
-        raise _at(_line(template, error), cause) from error
+        raise _at(_line(template, error), _cause(error, values)) from error
     raise InputError(message("long_output", limit=MAX_OUTPUT))
+
+
+def _cause(error: Exception, values: Mapping[str, object]) -> object:
+    if isinstance(error, UndefinedError):
+        return message("undefined", cause=error)
+    if isinstance(error, NoneShownError) and (names := [name for name in values if values[name] is None]):
+        return message("none_among", cause=error, names=", ".join(names))
+    return error
 
 
 def _line(template: Template, error: Exception) -> int:

@@ -187,6 +187,8 @@ def _with_article(phrase: Phrase, kind: str | None) -> Phrase:
     head, several = phrase.words[phrase.head], len(phrase.words) > 1
     if any(kind in kinds for kinds in TYPES["article"].values()):
         return replace(phrase, article=True)
+    if kind not in NAMES["locative"]["an"]["types"] and _is_stop(phrase):
+        return phrase
     if phrase.noun in HEADS or (phrase.adjectives and several):
         # With no type, a short head may be chance: "Burbank", "Halle", "Georg Kreis".
         by_chance = kind is None and phrase.noun and len(phrase.noun) < 6 and not phrase.adjectives
@@ -201,6 +203,15 @@ def _with_article(phrase: Phrase, kind: str | None) -> Phrase:
     # Most names with no type are of people and towns, and most places of one word are towns.
     likely_bare = kind is None or (kind == "Place" and not several and phrase.noun is None)
     return replace(phrase, doubtful_article=not likely_bare)
+
+
+def _is_stop(phrase: Phrase) -> bool:
+    """A timetable's "Berlin Hauptbahnhof" behaves as its town does, unlike "Berliner Hauptbahnhof"."""
+    *town, last = phrase.words
+    stops = NAMES["stops"]
+    if not town or phrase.adjectives or (town[-1].endswith("er") and town[-1] not in stops["towns"]):
+        return False
+    return last.lower() in stops["main"] or (len(town) == 1 and last.lower().endswith(tuple(stops["others"])))
 
 
 def _gender(features: Features) -> str | None:
@@ -254,14 +265,28 @@ def _decline(entity: Entity, phrase: Phrase, case: str) -> str:
     if phrase.article:
         for index in phrase.adjectives:
             words[index] = ENDING.sub(RULES["weak"][phrase.gender][column], words[index])
-        if phrase.head not in phrase.adjectives:
+        noun = phrase.head if phrase.noun else len(phrase.adjectives) % len(words)
+        if phrase.gender == "masculine" and column and (weak := _weak(words[noun])):
+            words[noun] = weak
+        elif phrase.head not in phrase.adjectives:
             words[phrase.head] = _decline_noun(words[phrase.head], phrase, case)
         return " ".join(words)
     first, joined, second = entity.name.partition(" und die ")
     if joined and entity.semantic_type == "Country":  # "St. Vincent und die Grenadinen"
         ending = _possessive(first) if case == "genitive" else first
         return f"{ending} und {RULES['articles']['plural'][column]} {second}"
-    return _possessive(entity.name) if case == "genitive" else entity.name
+    is_titled = len(words) > 1 and words[1][:1].isupper() and entity.semantic_type in (None, "Person")
+    if column and is_titled and words[0].lower() in RULES["weak_nouns"]["titles"]:
+        words[0] = _weak(words[0]) or words[0]  # "mit Herrn Müller", but "mit Prinz Harry"
+    return _possessive(" ".join(words)) if case == "genitive" else " ".join(words)
+
+
+def _weak(word: str) -> str | None:
+    """The form of a weak masculine noun, or of its compound, in every case but the nominative."""
+    lower, nouns = word.lower(), RULES["weak_nouns"]
+    if lower not in nouns["words"] and not lower.endswith(tuple(nouns["heads"])):
+        return None
+    return word + ("n" if lower.endswith(("e", "herr", "bauer", "nachbar")) else "en")
 
 
 def _changes_inside(entity: Entity, case: str) -> bool:

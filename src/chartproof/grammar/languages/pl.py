@@ -38,6 +38,10 @@ class PolishWords(Words):
     def is_complete(self) -> bool:
         return _morfeusz() is not None
 
+    @property
+    def has_dictionary(self) -> bool:
+        return self.is_complete
+
     def entry(self, word: str) -> Entry:
         return _entry(word)
 
@@ -105,6 +109,7 @@ def _entry(word: str) -> Entry:
         adjective=any(tag[0] in _ADJECTIVES and "nom" in tag for tag in tags),
         other=any("nom" not in tag for tag in tags)
         and not any(tag[0] == "subst" and "nom" in tag for tag in tags),
+        genitive=any("gen" in tag for tag in tags),
         unchanging=any(tag[0] in ("adv", "part", "conj", "interj") for tag in tags),
     )
 

@@ -32,6 +32,10 @@ _MARGINAL = {"Arch", "Infr", "Slng", "Erro", "Dist", "Litr", "V-be", "V-oy", "V-
 
 
 class RussianWords(Words):
+    @property
+    def has_dictionary(self) -> bool:
+        return True
+
     def entry(self, word: str) -> Entry:
         return _entry(word)
 
@@ -75,6 +79,9 @@ def _entry(word: str) -> Entry:
         nouns=[noun for noun in nouns if noun.kind not in PERSONAL or not word.islower()],
         adjective=any(parse.tag.POS in ("ADJF", "PRTF") and "Fixd" not in parse.tag for parse in nominative),
         other=len(parses) > len(nominative),
+        genitive=any(
+            parse.tag.case == "gent" and (not word.istitle() or "Fixd" not in parse.tag) for parse in parses
+        ),
         unchanging=any(len(parse.lexeme) == 1 for parse in parses),
     )
 

@@ -29,7 +29,7 @@ CLASSES = {
 @cache
 def classes(language: str, section: str) -> dict[str, Agreement]:
     """A section of the clues, which lists words or endings under their gender and number."""
-    listed = table(language, "clues")[section]
+    listed = table(language, "clues").get(section, {})
     return {word: CLASSES[name] for name, words in listed.items() for word in words}
 
 
@@ -76,6 +76,7 @@ class Clues:
         self.noun = _nouns(language).get(self.leading)
         self.hyphenated_noun = _nouns(language).get(self.first)
         self.title = classes(language, "titles").get(self.leading) if len(words) > 1 else None
+        self.honorific = classes(language, "honorifics").get(words[0].lower())
         self.given_name = classes("romance", "given_names").get(self.first)
         self.surname = words[-1].lower() in table(language, "clues")["surnames"]
         self.acronym = is_acronym(first) and not self.noun and (len(words) == 1 or not text.isupper())

@@ -46,14 +46,19 @@ def readings(entity: Entity, language: str) -> list[Reading]:
     articles = (
         _fuses(features, kind, language) if own_article else _takes_article(features, kind, clues, language)
     )
+    if features.article is None and not own_article and clues.bare(entity.semantic_type or ""):
+        articles = FREQUENCIES["seldom"]  # "en Casa Lucio"
     # "Los Ángeles" is one town, whatever its article says.
     telling = "" if kind == "town" and not articles[0] else own_article
     agreements = _agreements(features, kind, clues, language, telling)
+    # "Filipinas es", but "las Filipinas son".
+    is_one = not features.number and kind in table(language, "grammar").get("singular_when_bare", ())
     found = []
     for article, agreement in product(articles, agreements):
         text, own = (rest, own_article) if article else (entity.name, "")
+        plural = agreement.plural and not (is_one and not article)
         found += [
-            Reading(text, own, article, *agreement, vowel, kind, head, features.prepositions)
+            Reading(text, own, article, agreement.feminine, plural, vowel, kind, head, features.prepositions)
             for vowel in _onsets(text, features, language)
         ]
     return found
@@ -79,7 +84,7 @@ def _without_article(entity: Entity, language: str) -> tuple[Entity, str, str]:
 def _kind(semantic_type: str | None, features: Features, clues: Clues, language: str) -> str:
     kind = kind_of(semantic_type)
     full_name = clues.given_name and len(clues.words) > 1 and not clues.described and not clues.tail
-    if not semantic_type and (features.animacy == "animate" or full_name or clues.title):
+    if not semantic_type and (features.animacy == "animate" or full_name or clues.title or clues.honorific):
         return "person"
     return "company" if kind in ("institution", "unknown") and clues.company else kind
 
@@ -141,7 +146,9 @@ def _likely_agreement(kind: str, clues: Clues, language: str) -> tuple[Agreement
     """The gender and number, and whether a reliable rule gives them."""
     words = table(language, "clues")
     if kind == "person":
-        known = clues.title or clues.given_name
+        if clues.honorific and re.match("(?:et|&) ", " ".join(clues.words[1:])):  # "M. et Mme Dupont"
+            return CLASSES["masculine_plural"], True
+        known = clues.honorific or clues.title or clues.given_name
         return known or Agreement(clues.first.endswith("a"), False), bool(known)
     if kind in table(language, "grammar")["always_feminine"]:
         return CLASSES["feminine"], True

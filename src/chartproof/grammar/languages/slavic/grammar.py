@@ -10,6 +10,7 @@ from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form, Relation
 from chartproof.grammar.language import message
 from chartproof.grammar.languages.slavic.agreement import agreeing
+from chartproof.grammar.languages.slavic.coined import declines_at_its_end, is_coined, is_plain
 from chartproof.grammar.languages.slavic.endings import pattern
 from chartproof.grammar.languages.slavic.phrases import phrase
 from chartproof.grammar.languages.slavic.readings import (
@@ -42,6 +43,9 @@ class SlavicGrammar:
         if case in forms or entity.features.declinable is False:
             return Form(text=self._after(preposition, forms.get(case, entity.name)))
         text = self._in_case(found, case, preposition)
+        if case != "nominative" and self._is_opaque(entity, found):
+            text = text if declines_at_its_end(found) else entity.name
+            return Form(text=self._after(preposition, text), guess=True)
         is_known = bool(found.words) and all(word.known for word in found.words)
         return Form(
             text=self._after(preposition, text),
@@ -65,7 +69,8 @@ class SlavicGrammar:
             animacy="animate" if found.head.animate else "inanimate",
         )
         is_given = given.gender or given.number == "plural"
-        return given.over(inferred), not is_given and self._is_guess(entity, found, GENDER)
+        is_guess = self._is_guess(entity, found, GENDER) or self._is_opaque(entity, found)
+        return given.over(inferred), not is_given and is_guess
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
         return agreeing(self.words, word, features, self._case(case or "nominative"))
@@ -79,6 +84,15 @@ class SlavicGrammar:
         if not self.words.is_complete:
             return True
         return found.is_doubtful(case) and not builtin(entity.name, self.words.language, entity.semantic_type)
+
+    def _is_opaque(self, entity: Entity, found: Phrase) -> bool:
+        """Whether it is a coined name that nothing tells how to decline."""
+        return (
+            is_coined(entity)
+            and not entity.features.declinable
+            and not is_plain(self.words, entity, found)
+            and not builtin(entity.name, self.words.language, entity.semantic_type)
+        )
 
     def _case(self, name: str) -> str:
         case = _SYNONYMS.get(name, name)

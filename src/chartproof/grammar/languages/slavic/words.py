@@ -20,6 +20,7 @@ class Entry:
     nouns: Sequence[Reading] = ()  # in the nominative, the likeliest first
     adjective: bool = False  # in the nominative
     other: bool = False  # another case or part of speech
+    genitive: bool = False  # may be a noun or an adjective in the genitive
     unchanging: bool = False  # an adverb, a particle or the like
 
 
@@ -44,6 +45,10 @@ class Words:
     def is_complete(self) -> bool:
         """False if the language counts on a dictionary that is not installed."""
         return True
+
+    @property
+    def has_dictionary(self) -> bool:
+        return False
 
     @property
     def tables(self) -> dict[str, Any]:
