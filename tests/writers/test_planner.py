@@ -32,6 +32,8 @@ def test_a_long_table_gets_a_short_summary():
         ("Year,Male,Female;2000,9,7;2001,8,3", "The output for Male fell", ". Male fell"),
         ("City,Low (°C);Lima,14;Rome,3;Oslo,-5", "Rome (3 °C)", "times"),
         ("Answer,Share;Good,40%;Very good,20%;Not good,5%", "“Good” was twice that", "2 times"),
+        ("Team,Goals;Reds,4;Blues,-;Greens,-;Golds,4", "Golds stood at 4", "Every"),
+        ("Year,Oats,Rye;2000,100000,100000;2001,901000000,901000000", "Rye rose", "Oats fell"),
         ("Team,Goals;Reds,4;Blues,9", "Blues had the highest", "followed"),
         ("Team,Goals;Reds,9;Blues,9;Greens,2", "Reds and Blues had the highest", "followed"),
         ("Team,Goals;Total,30;Other,15;Reds,9;Blues,6", "Reds had the highest", "Total had"),

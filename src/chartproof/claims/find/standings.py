@@ -30,6 +30,8 @@ def spread(line: Line, say: Wording) -> Claim:
     low, high = (say.stated(line.spot(member)) for member in (order[-1], order[0]))
     if low.value != high.value:
         return Range(line, low, high)
+    if len(order) < len(say.grid.items(line.side)):  # "every" would speak of a gap, too
+        return Value(line.spots[-1], low)
     return Count(tuple(Value(spot, low) for spot in line.spots), len(order), len(order))
 
 

@@ -10,6 +10,7 @@ Rewrite = tuple[int, list[Term]] | None  # the place after the terms that a rule
 
 # In "1.2 to 1.5 billion" both are billions. In "900 to 1.2 billion" they would be this far apart or more.
 SHARED_SCALE = 200
+WRITTEN_OUT = 10_000  # a number this long has left out no scale word
 
 
 def term_at(terms: list[Term], at: int) -> Term | None:
@@ -21,7 +22,7 @@ def like(amount: Amount, model: Amount) -> Amount:
     if amount.kind not in ("bare", model.kind):
         return amount
     if model.scale > 1 and amount.scale == 1:
-        if abs(amount.value) * model.scale > SHARED_SCALE * abs(model.value):
+        if abs(amount.value) >= min(WRITTEN_OUT, SHARED_SCALE * abs(model.value) / model.scale):
             return amount
         value, step = amount.value * model.scale, amount.step * model.scale
         amount = replace(amount, value=value, step=step, scale=model.scale, scaled=True)

@@ -101,7 +101,9 @@ def _entity(value: object, tag: Tag, semantic_type: str | None = None) -> Entity
 
 
 def _text(value: object) -> str:
-    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False, default=str)
+    return (
+        str(value) if isinstance(value, str | float) else json.dumps(value, ensure_ascii=False, default=str)
+    )
 
 
 async def _said(name: str, request: Request, client: Client | None, lexicon: Lexicon) -> str:
