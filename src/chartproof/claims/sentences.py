@@ -31,15 +31,16 @@ def split(text: str) -> list[Span]:
     for start, end in _blocks(text):
         for left, right in _sentences(text, start, end):
             piece = text[left:right]
-            if any(character.isalnum() for character in piece[_marker_length(piece) :]):
+            if any(character.isalnum() for character in piece.removeprefix(marker_of(piece))):
                 left += len(piece) - len(piece.lstrip())
                 spans.append(Span(piece.strip(), left, left + len(piece.strip())))
     return spans
 
 
-def _marker_length(text: str) -> int:
-    marker = MARKER.match(text)
-    return marker.end() if marker else 0
+def marker_of(text: str) -> str:
+    """The bullet, number, heading or quotation mark that opens a text, if any does."""
+    found = MARKER.match(text)
+    return found[0] if found else ""
 
 
 def _blocks(text: str) -> list[tuple[int, int]]:
@@ -67,7 +68,7 @@ def _wraps(line: str, following: str) -> bool:
 
 
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
-    body = start + _marker_length(text[start:end])
+    body = start + len(marker_of(text[start:end]))
     block = text[body:end].replace("\n", " ").replace("\r", " ")
     capitalized = block != block.lower()
     left = start

@@ -9,7 +9,7 @@ from chartproof.claims.engine import Engine
 from chartproof.claims.nouns import measure_of
 from chartproof.claims.parse import Passage
 from chartproof.claims.parse.anaphora import connective, points_back, pronoun
-from chartproof.claims.sentences import MARKER
+from chartproof.claims.sentences import marker_of
 from chartproof.claims.wording import capitalized
 from chartproof.results import Sentence
 
@@ -110,9 +110,9 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
         marker = "" if _LINE_BREAK.search(own) else marker
         gap = own if gap is None else _merged(gap, own, opening=not kept)
         if after is None:
-            found = MARKER.match(before.text)
-            marker = marker or (found[0] if found else "")
-            opened, closed = _loose_emphasis(before.text[found.end() if found else 0 :])
+            dropped = marker_of(before.text)
+            marker = marker or dropped
+            opened, closed = _loose_emphasis(before.text.removeprefix(dropped))
             if closed and marker.endswith(closed):
                 marker = marker.removesuffix(closed)
             elif closed and kept:

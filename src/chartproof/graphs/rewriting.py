@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Sequence
 
 from chartproof.chart import Chart
-from chartproof.claims.sentences import MARKER, split
+from chartproof.claims.sentences import marker_of, split
 from chartproof.critics.code import CodeCritic
 from chartproof.graphs import cascade
 from chartproof.graphs.drafts import Draft
@@ -43,8 +43,7 @@ async def rewrite(stages: Stages, chart: Chart, drafts: Sequence[Draft]) -> Sequ
 
 def _in_place_of(sentence: str, offer: str) -> str:
     """The offer under the sentence's own list or heading marker, which a model may drop or change."""
-    own, offered = MARKER.match(sentence), MARKER.match(offer)
-    return (own[0] if own else "") + offer[offered.end() if offered else 0 :]
+    return marker_of(sentence) + offer.removeprefix(marker_of(offer))
 
 
 def _amended(draft: Draft, offers: Sequence[str | None], judgements: Sequence[Judgement]) -> Draft:

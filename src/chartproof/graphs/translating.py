@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from chartproof import ledger
 from chartproof.chart import Chart
 from chartproof.claims.engine import Engine
-from chartproof.claims.sentences import MARKER
+from chartproof.claims.sentences import marker_of
 from chartproof.errors import InputError, ModelError
 from chartproof.grammar.lexicon import Lexicon, open_lexicon
 from chartproof.graphs import cascade
@@ -80,17 +80,12 @@ async def _translated(
     return new
 
 
-def _marker(sentence: Sentence) -> str:
-    found = MARKER.match(sentence.text)
-    return found[0] if found else ""
-
-
 def _body(sentence: Sentence) -> str:
-    return sentence.text.removeprefix(_marker(sentence))
+    return sentence.text.removeprefix(marker_of(sentence.text))
 
 
 def _in_place_of(old: Sentence, text: str) -> Sentence:
-    return old.model_copy(update={"text": _marker(old) + text})
+    return old.model_copy(update={"text": marker_of(old.text) + text})
 
 
 def _joined(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) -> tuple[str, list[Sentence]]:

@@ -7,7 +7,7 @@ from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse.sentence import Parse
 from chartproof.claims.parse.terms import Group, Names, Stretch, plays
 from chartproof.claims.resources import words
-from chartproof.claims.sentences import MARKER
+from chartproof.claims.sentences import marker_of
 
 _PRONOUN = re.compile(
     r"\b(?:it|they|he|she|(?P<possessive>its|their|his|her))\b"
@@ -44,9 +44,8 @@ def pronoun(sentence: str) -> re.Match[str] | None:
 
 def connective(sentence: str) -> tuple[int, int] | None:
     """Where "However, " or ", also," stands, if the sentence has one that ties it to the last."""
-    marker = MARKER.match(sentence)
     opening, inner = _connectives()
-    match = opening.match(sentence, marker.end() if marker else 0) or inner.search(sentence)
+    match = opening.match(sentence, len(marker_of(sentence))) or inner.search(sentence)
     return match.span(1) if match else None
 
 

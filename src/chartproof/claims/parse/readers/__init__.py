@@ -86,9 +86,8 @@ def _as_comparison(scope: Scope) -> None:
 def _distributed(scope: Scope, negation: Word) -> list[Names | Group]:
     """ "A and B did not" denies it of each. "Did not rise every year" denies only the whole."""
     unnamed = any(len(scope.before.subjects[side]) > 1 and not scope.labels(side) for side in Side)
-    is_late = any(
-        term.preposition == "until" for term in scope.terms
-    )  # "not until 2022" says that it did then
+    # "Not until 2022" says that it did then.
+    is_late = any(term.preposition == "until" for term in scope.terms)
     if unnamed or is_late or scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
         raise UnreadError("unread", negation)
     if scope.peek("aggregate") or scope.peek("compare", "same", "similar", "apart"):
