@@ -7,11 +7,11 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/chartproof summarize examples/energy.png
 
-test: .venv/installed-dev .venv-models/installed
-	$(BIN)/pytest
+test: .venv/installed-dev
+	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/installed-dev
-	$(BIN)/pytest -m "not slow"
+	$(BIN)/pytest --numprocesses 2 --dist loadfile -m "not slow"
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check
@@ -45,10 +45,3 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/installed
-
-# The slow tests compare DePlot with transformers, and talk to its server. chartproof never imports either.
-.venv-models/installed:
-	$(PYTHON) -m venv .venv-models
-	.venv-models/bin/python -m pip install --quiet torch==2.13.0 'transformers[serving]==5.27.1' \
-		num2words requests pillow
-	touch $@

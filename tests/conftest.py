@@ -9,17 +9,16 @@ settings.register_profile(
 )
 settings.load_profile("chartproof")
 
-NOT_SETTINGS = {"CHARTPROOF_TEST_PYTHON", "CHARTPROOF_CACHE_DIR"}
-
 
 @pytest.fixture(scope="session", autouse=True)
 def no_user_settings(tmp_path_factory):
     """The developer's own lexicon and settings, a paid model above all, must not reach the tests."""
     with pytest.MonkeyPatch.context() as patch:
         for name in [name for name in os.environ if name.upper().startswith("CHARTPROOF_")]:
-            if name not in NOT_SETTINGS:
+            if name != "CHARTPROOF_CACHE_DIR":
                 patch.delenv(name)
         patch.setenv("CHARTPROOF_DATA_DIR", str(tmp_path_factory.mktemp("data")))
+        patch.setenv("CHARTPROOF_CACHE", "false")  # a test of a cache turns it on, in a folder of its own
         yield
 
 

@@ -53,6 +53,7 @@ class Settings(BaseSettings):
     derenderer: Literal["deplot"] = "deplot"
     deplot_folder: Path | None = None
     lexicon: Path | None = None
+    cache: bool = True
 
     @classmethod
     def load(cls, **arguments: Any) -> Self:

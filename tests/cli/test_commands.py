@@ -145,9 +145,14 @@ def test_bad_input_gets_one_line_and_status_2(cli, energy, arguments, says):
     assert re.fullmatch(f"chartproof: error: .*{re.escape(says)}.*\n", run.err)
 
 
-@pytest.mark.parametrize("command", [[], ["summarize"], ["check"], ["read"], ["eval"], ["eval", "critic"]])
-def test_every_flag_is_in_the_manual(command, capsys, pytestconfig):
-    with pytest.raises(SystemExit):
-        parser().parse_args([*command, "--help"])
-    flags = set(re.findall(r"--[a-z-]+", capsys.readouterr().out))
-    assert flags <= set(re.findall(r"--[a-z-]+", (pytestconfig.rootpath / "docs/cli.md").read_text("utf-8")))
+def flags(command):
+    for action in command._actions:
+        yield from (flag for flag in action.option_strings if flag.startswith("--"))
+        if isinstance(action.choices, dict):
+            for subcommand in action.choices.values():
+                yield from flags(subcommand)
+
+
+def test_every_flag_is_in_the_manual(pytestconfig):
+    manual = "".join(page.read_text("utf-8") for page in pytestconfig.rootpath.glob("docs/*.md"))
+    assert set(flags(parser())) <= set(re.findall(r"--[a-z-]+", manual))

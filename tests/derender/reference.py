@@ -1,6 +1,6 @@
 """Read an image with transformers' DePlot in fp32: reference.py REVISION FONT IMAGE OUTPUT.npz
 
-Runs in .venv-models, which has torch and no chartproof.
+Runs in a process of its own, which keeps torch out of the other tests.
 """
 
 import sys

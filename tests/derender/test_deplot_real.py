@@ -1,9 +1,9 @@
 """google/deplot itself. The first run downloads 1.1 GB."""
 
 import io
-import os
 import shutil
 import subprocess
+import sys
 from pathlib import Path
 
 import numpy as np
@@ -71,11 +71,10 @@ def test_values_that_are_not_printed_are_estimates(rain):
 
 
 def test_fp32_from_a_local_folder_matches_transformers(rain, tmp_path, monkeypatch):
-    python = os.environ.get("CHARTPROOF_TEST_PYTHON") or ROOT / ".venv-models" / "bin" / "python"
     image, output = tmp_path / "rain.png", tmp_path / "reference.npz"
     rain.save(image)
     script = Path(__file__).with_name("reference.py")
-    subprocess.run([python, script, cache.REVISION, str(FONT), image, output], check=True)
+    subprocess.run([sys.executable, script, cache.REVISION, str(FONT), image, output], check=True)
     reference = np.load(output)
 
     inputs = to_patches(rain)

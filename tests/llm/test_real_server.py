@@ -11,6 +11,7 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
+from pathlib import Path
 
 import pytest
 
@@ -30,8 +31,8 @@ OPEN = "Solar rose thanks to subsidies."
 
 
 @pytest.fixture(scope="module")
-def url(pytestconfig, tmp_path_factory, open_ports):
-    transformers = pytestconfig.rootpath / ".venv-models/bin/transformers"
+def url(tmp_path_factory, open_ports):
+    transformers = Path(sys.executable).with_name("transformers")
     if not transformers.exists():
         pytest.fail("The server is not installed. Run `make test`, or leave this out with -m 'not slow'.")
     with socket.socket() as free:

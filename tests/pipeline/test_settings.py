@@ -68,7 +68,7 @@ def test_a_bad_file_is_named(config, content, says):
 
 
 def test_a_misspelled_variable_is_refused_and_a_foreign_one_is_not(monkeypatch):
-    for name in ("PORT", "SERVICE_HOST", "CACHE_DIR", "TEST_PYTHON"):
+    for name in ("PORT", "SERVICE_HOST", "CACHE_DIR"):
         monkeypatch.setenv(f"CHARTPROOF_{name}", "1")
     assert Pipeline().settings.model is None
     monkeypatch.setenv("CHARTPROOF_MODLE", "openai/gpt-4.1")

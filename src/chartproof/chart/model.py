@@ -82,6 +82,7 @@ class Chart(Frozen):
     column_order: tuple[int, ...] = ()  # for to_rows, if it is not label, details, values
     notes: tuple[str, ...] = ()  # the lines around the table, other than its title
     axis: Axis | None = None
+    sampled: bool = False  # a line known at these labels only, which may go higher or lower between them
     warnings: list[str] = []
 
     @model_validator(mode="after")
