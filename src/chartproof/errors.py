@@ -11,3 +11,7 @@ class InputError(ChartproofError, ValueError):
 
 class ModelError(ChartproofError):
     """A model could not be loaded or reached, or gave nothing usable."""
+
+
+class BudgetError(ChartproofError):
+    """The next request could go over `max_cost` or `max_requests`, and so was not made."""

@@ -37,7 +37,7 @@ class Pipeline:
         self,
         model: "str | BaseChatModel | None" = None,
         *,
-        derenderer: Literal["deplot"] | Derenderer | None = None,
+        derenderer: Literal["auto", "deplot", "vision"] | Derenderer | None = None,
         writer: Writer | None = None,
         critic: Literal["code", "model", "auto"] | Critic | None = None,
         **settings: Any,

@@ -50,7 +50,12 @@ class Settings(BaseSettings):
     concurrency: int = Field(8, ge=1, le=1000)
     timeout: float = Field(120, gt=0)
     retries: int = Field(4, ge=0, le=20)
-    derenderer: Literal["deplot"] = "deplot"
+    max_tokens: int | None = Field(None, ge=1)
+    max_cost: float | None = Field(None, ge=0)  # U.S. dollars
+    max_requests: int | None = Field(None, ge=0)
+    writer_checkpoint: str | None = Field(None, min_length=1)
+    critic_checkpoint: str | None = Field(None, min_length=1)
+    derenderer: Literal["auto", "deplot", "vision"] = "auto"
     deplot_folder: Path | None = None
     lexicon: Path | None = None
     cache: bool = True

@@ -1,7 +1,8 @@
 """Flags that several commands share, and the pipeline that they describe."""
 
-from argparse import ArgumentParser, Namespace, _ArgumentGroup
+from argparse import ArgumentError, ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from chartproof.cli.terminal import print_json, status_line, tell_usage, warn
@@ -17,14 +18,42 @@ Spent = TypeVar("Spent", "CriticEvaluation", "DialogEvaluation", "Localized")
 
 
 def add_chart(parser: ArgumentParser) -> None:
-    parser.add_argument("chart", metavar="CHART", help="an image, or a CSV, TSV or JSON file")
+    parser.add_argument("chart", metavar="CHART", help="an image, a spreadsheet, or a table or spec as text")
     group = parser.add_argument_group("reading the chart")
     group.add_argument("--title", help="the chart's title, with its unit if it has one")
     add_estimated(group)
     group.add_argument("--encoding", metavar="NAME", help="the encoding of a text file, such as cp1251")
-    group.add_argument(
-        "--deplot-folder", metavar="FOLDER", help="a local copy of google/deplot, for offline use"
+    add_derenderer(group)
+
+
+def add_derenderer(group: ArgumentParser | _ArgumentGroup) -> None:
+    _add_once(
+        group,
+        "--derenderer",
+        choices=["auto", "deplot", "vision"],
+        help="auto: DePlot and a second look (default); deplot: DePlot alone; vision: the language model",
     )
+    _add_once(
+        group, "--deplot-folder", metavar="FOLDER", help="a local copy of google/deplot, for offline use"
+    )
+    _add_no_cache(group)
+
+
+def _add_no_cache(group: ArgumentParser | _ArgumentGroup) -> None:
+    _add_once(
+        group,
+        "--no-cache",
+        dest="cache",
+        action="store_false",
+        default=None,
+        help="neither use nor keep readings and replies on disk",
+    )
+
+
+def _add_once(group: ArgumentParser | _ArgumentGroup, flag: str, **how: Any) -> None:
+    """For a flag that comes with more than one group, of which a command may take several."""
+    with suppress(ArgumentError):
+        group.add_argument(flag, **how)
 
 
 def add_estimated(parser: ArgumentParser | _ArgumentGroup) -> None:
@@ -52,6 +81,13 @@ def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
         group.add_argument(
             "--rewrite", action="store_true", default=None, help="rewrite what repair would drop"
         )
+    group.add_argument(
+        "--writer-checkpoint", metavar="NAME", help="a seq2seq model to write, by its hub name or folder"
+    )
+    group.add_argument(
+        "--critic-checkpoint", metavar="NAME", help="an entailment model to judge, by its hub name or folder"
+    )
+    add_derenderer(group)
 
 
 def add_connection(group: _ArgumentGroup) -> None:
@@ -60,6 +96,10 @@ def add_connection(group: _ArgumentGroup) -> None:
     group.add_argument("--concurrency", type=int, metavar="N", help="requests at once (default 8)")
     group.add_argument("--timeout", type=float, metavar="SECONDS", help="for one request (default 120)")
     group.add_argument("--retries", type=int, metavar="N", help="for one request (default 4)")
+    group.add_argument("--max-tokens", type=int, metavar="N", help="in one reply (default 1,024)")
+    group.add_argument("--max-cost", type=float, metavar="DOLLARS", help="stop rather than spend more")
+    group.add_argument("--max-requests", type=int, metavar="N", help="stop rather than make more")
+    _add_no_cache(group)
 
 
 def pipeline(arguments: Namespace) -> "Pipeline":

@@ -50,6 +50,8 @@ class Stages:
             raise InputError(
                 "The paper preset has no code critic and no rewrites. Drop the preset or that setting."
             )
+        if settings.derenderer == "vision" and derenderer is None and self.client is None:
+            raise InputError(f'The de-renderer "vision" needs a model that takes images. {NAME_A_MODEL}')
         if not self.code_first and self.critic is None:
             needs = "The paper preset" if self.paper else 'The critic "model"'
             raise InputError(f"{needs} needs a model. {NAME_A_MODEL}")
@@ -74,6 +76,7 @@ class Stages:
             concurrency=self.settings.concurrency,
             timeout=self.settings.timeout,
             retries=self.settings.retries,
+            max_tokens=self.settings.max_tokens,
         )
 
     def _model_writer(self) -> Writer | None:
