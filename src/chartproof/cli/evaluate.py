@@ -2,7 +2,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from chartproof.cli import evaluate_dialog, options
+from chartproof.cli import evaluate_derender, evaluate_dialog, options
 from chartproof.cli.lexicon import add_lexicon, print_columns
 from chartproof.cli.terminal import one_line, print_json, status_line, warn
 
@@ -42,6 +42,10 @@ def declare(parser: ArgumentParser) -> None:
     options.add_json(critic)
     options.add_model(critic, rewrite=False)
     critic.set_defaults(measure=_critic)
+
+    about = "compare the tables read from images with the true ones"
+    derender = stages.add_parser("derender", help=about, description=f"{about.capitalize()}.")
+    evaluate_derender.declare(derender)
 
     about = "compare the forms of names with attested ones"
     inflection = stages.add_parser("inflection", help=about, description=f"{about.capitalize()}.")

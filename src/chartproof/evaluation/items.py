@@ -2,15 +2,21 @@
 
 import zlib
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, TypeVar
 
-from pydantic import ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
 from chartproof.chart import Chart
 from chartproof.errors import InputError
 from chartproof.frozen import Frozen
 
 Part = Literal["all", "tune", "held-out"]
+Line = TypeVar("Line", bound=BaseModel)
+
+
+def part_of(key: str) -> Part:
+    """A third of the items are held out, by a checksum of their key, so the split never moves."""
+    return "held-out" if zlib.crc32(key.encode()) % 3 == 0 else "tune"
 
 
 class Item(Frozen):
@@ -36,9 +42,7 @@ class Item(Frozen):
 
     @property
     def part(self) -> Part:
-        """A third of the charts are held out, by a checksum of their key, so the split never moves."""
-        key = self.image or self.chart_id or self.id or self.sentence
-        return "held-out" if zlib.crc32(key.encode()) % 3 == 0 else "tune"
+        return part_of(self.image or self.chart_id or self.id or self.sentence)
 
     def chart(self, estimated: bool) -> Chart:
         title = f"{self.title or ''} ({self.unit})".strip() if self.unit else self.title or ""
@@ -51,21 +55,25 @@ class Item(Frozen):
 
 
 def load(data: Path, *, part: Part = "all", language: str | None = None) -> list[Item]:
-    path = data / "data.jsonl" if data.is_dir() else data
-    try:
-        with path.open("rb") as lines:
-            items = [_item(line, number, path) for number, line in enumerate(lines, 1) if line.strip()]
-    except OSError as error:
-        fix = "Give a JSONL file, or a folder that holds data.jsonl."
-        raise InputError(f"{path} cannot be read: {error.strerror}. {fix}") from None
+    items = read_lines(data, Item, "a sentence, a label and a table")
     return [item for item in items if part in ("all", item.part) and language in (None, item.language)]
 
 
-def _item(line: bytes, number: int, path: Path) -> Item:
+def read_lines(data: Path, kind: type[Line], needs: str) -> list[Line]:
+    path = data / "data.jsonl" if data.is_dir() else data
+
+    def parse(line: bytes, number: int) -> Line:
+        try:
+            return kind.model_validate_json(line)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            fault = ": ".join([*map(str, problem["loc"][:1]), problem["msg"]])
+            fix = f"Each line needs a JSON object with {needs}."
+            raise InputError(f"Line {number} of {path} is not an item ({fault}). {fix}") from None
+
     try:
-        return Item.model_validate_json(line)
-    except ValidationError as error:
-        problem = error.errors()[0]
-        fault = ": ".join([*map(str, problem["loc"][:1]), problem["msg"]])
-        fix = "Each line needs a JSON object with a sentence, a label and a table."
-        raise InputError(f"Line {number} of {path} is not an item ({fault}). {fix}") from None
+        with path.open("rb") as lines:
+            return [parse(line, number) for number, line in enumerate(lines, 1) if line.strip()]
+    except OSError as error:
+        fix = "Give a JSONL file, or a folder that holds data.jsonl."
+        raise InputError(f"{path} cannot be read: {error.strerror}. {fix}") from None
