@@ -12,11 +12,12 @@ from chartproof.derender import Derenderer
 from chartproof.errors import InputError
 from chartproof.graphs import reading
 from chartproof.graphs.stages import NAME_A_MODEL, Stages
-from chartproof.results import Progress, Report, Summary
+from chartproof.results import Estimate, Progress, Report, Summary, Usage
 from chartproof.settings import Settings
 from chartproof.writers import Writer
 
 if TYPE_CHECKING:
+    from langchain_core.callbacks import BaseCallbackHandler
     from langchain_core.language_models import BaseChatModel
     from langgraph.types import Checkpointer
 
@@ -29,8 +30,8 @@ class Pipeline:
     """Reads, summarizes and checks charts. One pipeline may serve many threads and tasks at once.
 
     `model` is a name such as "openai/gpt-4.1", or a LangChain chat model. `derenderer`, `writer` and `critic`
-    take stages of your own. The other keywords are the fields of `Settings`. What is left out, or None, comes
-    from the CHARTPROOF_* variables, then from chartproof.toml.
+    take stages of your own, and `callbacks` LangChain's handlers. The other keywords are the fields of
+    `Settings`. What is left out, or None, comes from the CHARTPROOF_* variables, then from chartproof.toml.
     """
 
     def __init__(
@@ -40,6 +41,7 @@ class Pipeline:
         derenderer: Literal["auto", "deplot", "vision"] | Derenderer | None = None,
         writer: Writer | None = None,
         critic: Literal["code", "model", "auto"] | Critic | None = None,
+        callbacks: "Sequence[BaseCallbackHandler] | None" = None,
         **settings: Any,
     ) -> None:
         own: dict[str, Any] = {}
@@ -58,8 +60,13 @@ class Pipeline:
         )
         if settings.get("base_url") and model is None and self.settings.model is None:
             raise InputError(f"A base URL is of no use without a model. {NAME_A_MODEL}")
-        self.stages = Stages(self.settings, **own)
+        self.stages = Stages(self.settings, callbacks=_valid_callbacks(callbacks), **own)
         self._graphs: dict[Name, Graph] = {}
+
+    @property
+    def usage(self) -> Usage:
+        """All that this pipeline has spent, in runs that failed or were stopped too."""
+        return self.stages.client.line.usage if self.stages.client else Usage()
 
     def read(
         self, chart: Any, *, title: str | None = None, estimated: bool = False, encoding: str | None = None
@@ -158,6 +165,28 @@ class Pipeline:
             return self._run("summarize", chart, language=language, drafts=drafts, **how)
         return self._run("check", chart, text=text, fix=fix, **how)
 
+    def estimate(self, chart: Any, text: str | None = None, **inputs: Any) -> Estimate:
+        """With no request: what `check` of the text, or else `summarize`, would spend, given its keywords."""
+        return loop.run(self.aestimate(chart, text, **inputs))
+
+    async def aestimate(
+        self,
+        chart: Any,
+        text: str | None = None,
+        *,
+        language: str = "en",
+        drafts: Sequence[str] | None = None,
+        fix: bool = False,
+        title: str | None = None,
+        estimated: bool = False,
+        encoding: str | None = None,
+    ) -> Estimate:
+        from chartproof.graphs.estimating import estimate
+
+        how = {"title": title, "estimated": estimated, "encoding": encoding}
+        job = {"language": language, "drafts": drafts} if text is None else {"text": text, "fix": fix}
+        return await estimate(self.stages, chart, how, job)
+
     def graph(self, name: "Name" = "summarize", *, checkpointer: "Checkpointer" = None) -> "Graph":
         """The compiled LangGraph graph "summarize", "check" or "localize", to run or to add as a node."""
         from chartproof.graphs.running import compile_graph
@@ -229,6 +258,13 @@ def _valid_stage(name: str, stage: object) -> object:
         )
         raise InputError(f"The {name} must be {wanted}, not {type(stage).__name__}.")
     return stage
+
+
+def _valid_callbacks(callbacks: "Sequence[BaseCallbackHandler] | None") -> "Sequence[BaseCallbackHandler]":
+    callbacks = callbacks or []
+    if not (isinstance(callbacks, Sequence) and all(hasattr(each, "on_llm_end") for each in callbacks)):
+        raise InputError("callbacks must be a list of LangChain callback handlers.")
+    return callbacks
 
 
 async def _result(events: AsyncIterator[Progress | Summary | Report], kind: type[Result]) -> Result:

@@ -53,6 +53,7 @@ class Usage(Frozen):
     input_tokens: int = 0
     output_tokens: int = 0
     cost: float | None = 0.0
+    cached: int = 0  # replies that came from the cache on disk, and count in none of the above
 
     def __add__(self, other: Self) -> "Usage":
         return Usage(
@@ -60,7 +61,20 @@ class Usage(Frozen):
             input_tokens=self.input_tokens + other.input_tokens,
             output_tokens=self.output_tokens + other.output_tokens,
             cost=None if self.cost is None or other.cost is None else self.cost + other.cost,
+            cached=self.cached + other.cached,
         )
+
+
+class Estimate(Frozen):
+    """The least and the most that a run would spend. `notes` say what had to be assumed."""
+
+    least: Usage = Usage()
+    most: Usage = Usage()
+    notes: list[str] = []
+
+    def __add__(self, other: Self) -> "Estimate":
+        notes = list(dict.fromkeys(self.notes + other.notes))
+        return Estimate(least=self.least + other.least, most=self.most + other.most, notes=notes)
 
 
 class PromptRecord(Frozen):

@@ -7,9 +7,11 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Any, Literal, Self
 
-from pydantic import Field, SecretStr, ValidationError
+from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic.fields import FieldInfo
 from pydantic_settings import (
     BaseSettings,
+    EnvSettingsSource,
     PydanticBaseSettingsSource,
     SettingsConfigDict,
     TomlConfigSettingsSource,
@@ -53,6 +55,10 @@ class Settings(BaseSettings):
     max_tokens: int | None = Field(None, ge=1)
     max_cost: float | None = Field(None, ge=0)  # U.S. dollars
     max_requests: int | None = Field(None, ge=0)
+    input_price: float | None = Field(None, ge=0)  # U.S. dollars for a million tokens
+    output_price: float | None = Field(None, ge=0)
+    prompt_folder: Path | None = None
+    prompts: dict[str, PositiveInt] = {}  # versions, by the prompt's name
     writer_checkpoint: str | None = Field(None, min_length=1)
     critic_checkpoint: str | None = Field(None, min_length=1)
     derenderer: Literal["auto", "deplot", "vision"] = "auto"
@@ -80,7 +86,19 @@ class Settings(BaseSettings):
         dotenv_settings: PydanticBaseSettingsSource,
         file_secret_settings: PydanticBaseSettingsSource,
     ) -> tuple[PydanticBaseSettingsSource, ...]:
-        return init_settings, env_settings, TomlConfigSettingsSource(settings_cls)
+        return init_settings, _Variables(settings_cls), TomlConfigSettingsSource(settings_cls)
+
+
+class _Variables(EnvSettingsSource):
+    def decode_complex_value(self, field_name: str, field: FieldInfo, value: str) -> dict[str, str]:
+        """CHARTPROOF_PROMPTS is written as the flag is: vote=2,write=3."""
+        return versions(value.split(","))
+
+
+def versions(choices: Iterable[str]) -> dict[str, str]:
+    """From choices such as "vote=2"."""
+    pairs = (choice.partition("=") for choice in choices)
+    return {name.strip(): version.strip().removeprefix("v") for name, _, version in pairs}
 
 
 def _explain(error: ValidationError, names: Iterable[str]) -> str:
@@ -94,6 +112,8 @@ def _explain(error: ValidationError, names: Iterable[str]) -> str:
     rule = problem["msg"].partition("should ")[2].partition(", unable")[0]
     if name == "base_url":
         rule = "start with http:// or https://"
+    if name == "prompts":
+        rule = "give each prompt's name a version's number, as in vote=2"
     where = f"the argument, {PREFIX}{name.upper()} or {FILE}"
     return f"The setting {name} should {rule or 'be of another type'}. Change it in {where}."
 

@@ -14,6 +14,7 @@ assert model.samples > 0
 
 import json
 import re
+from base64 import b64decode
 from collections.abc import Callable, Sequence
 from itertools import cycle
 from typing import Any
@@ -38,6 +39,7 @@ class Call(str):
     sentence: str  # the sentence to vote on, rewrite or translate, else ""
     temperature: float | None
     messages: list[BaseMessage]  # the whole prompt
+    image: bytes | None  # the file that goes with "read"
 
 
 class FakeModel(BaseChatModel):
@@ -84,6 +86,8 @@ class FakeModel(BaseChatModel):
         call.sentence = json.loads(fenced[1]) if fenced else ""
         call.temperature = kwargs.get("temperature")
         call.messages = messages
+        images = [block for block in messages[-1].content_blocks if block["type"] == "image"]
+        call.image = b64decode(images[0]["base64"]) if images else None
         self._calls.append(call)
         reply = self._answer(call)
         if isinstance(reply, Exception):

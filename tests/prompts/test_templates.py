@@ -4,9 +4,9 @@ import re
 import pytest
 from hypothesis import example, given
 from hypothesis import strategies as st
-from jinja2 import UndefinedError
 
 from chartproof.chart import Chart
+from chartproof.errors import InputError
 from chartproof.prompts import render
 from chartproof.prompts.ballots import read_vote
 from chartproof.prompts.tables import LIMIT, tabulate
@@ -47,7 +47,7 @@ def test_shipped_versions_are_unchanged(name):
 
 @pytest.mark.parametrize("missing", ["table", "facts", "allow_no_claim", "sentence", "context"])
 def test_a_missing_variable_is_an_error(missing):
-    with pytest.raises(UndefinedError, match=missing):
+    with pytest.raises(InputError, match=missing):
         render("vote", **{name: value for name, value in VARIABLES.items() if name != missing})
 
 

@@ -17,6 +17,7 @@ def declare(parser: ArgumentParser) -> None:
         "--fix", action="store_true", help="print the repaired text; verdicts go to standard error"
     )
     options.add_json(parser)
+    options.add_dry_run(parser)
     options.add_model(parser)
 
 
@@ -28,9 +29,10 @@ def run(arguments: Namespace) -> int:
         raise InputError(
             f"TEXT is the text itself, not a file. To check the file, write: - < {arguments.text}"
         )
-    report = options.run_graph(
-        arguments, Report, text=_standard_input() if piped else arguments.text, fix=arguments.fix
-    )
+    text = _standard_input() if piped else arguments.text
+    if arguments.dry_run:
+        return options.dry_run(arguments, text=text, fix=arguments.fix)
+    report = options.run_graph(arguments, Report, text=text, fix=arguments.fix)
     if arguments.json:
         print_json(report)
     else:

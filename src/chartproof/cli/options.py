@@ -1,11 +1,12 @@
 """Flags that several commands share, and the pipeline that they describe."""
 
-from argparse import ArgumentError, ArgumentParser, Namespace, _ArgumentGroup
+from argparse import Action, ArgumentError, ArgumentParser, Namespace, _ArgumentGroup
 from collections.abc import Callable
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from chartproof.cli.terminal import print_json, status_line, tell_usage, warn
+from chartproof.cli.terminal import print_estimate, print_json, status_line, tell_usage, warn
+from chartproof.errors import BudgetError
 
 if TYPE_CHECKING:
     from chartproof import Pipeline, Report, Summary
@@ -99,7 +100,30 @@ def add_connection(group: _ArgumentGroup) -> None:
     group.add_argument("--max-tokens", type=int, metavar="N", help="in one reply (default 1,024)")
     group.add_argument("--max-cost", type=float, metavar="DOLLARS", help="stop rather than spend more")
     group.add_argument("--max-requests", type=int, metavar="N", help="stop rather than make more")
+    group.add_argument("--input-price", type=float, metavar="DOLLARS", help="for a million tokens read")
+    group.add_argument("--output-price", type=float, metavar="DOLLARS", help="for a million tokens written")
     _add_no_cache(group)
+    add_prompts(group)
+
+
+def add_prompts(group: ArgumentParser | _ArgumentGroup) -> None:
+    group.add_argument("--prompt-folder", metavar="FOLDER", help="prompts of your own, as NAME.vN.jinja")
+    group.add_argument(
+        "--prompt", dest="prompts", action=_Version, metavar="NAME=N", help="such as vote=2; may be repeated"
+    )
+
+
+class _Version(Action):
+    def __call__(self, parser: ArgumentParser, arguments: Namespace, value: Any, *_: object) -> None:
+        from chartproof.settings import versions
+
+        arguments.prompts = (arguments.prompts or {}) | versions(value.split(","))
+
+
+def add_dry_run(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument(
+        "--dry-run", action="store_true", help="estimate requests, tokens and cost, and make no request"
+    )
 
 
 def pipeline(arguments: Namespace) -> "Pipeline":
@@ -125,11 +149,21 @@ def deliver(arguments: Namespace, result: Spent, show: Callable[[Spent], None]) 
         tell_usage(result.usage)
 
 
+def dry_run(arguments: Namespace, **inputs: Any) -> int:
+    estimate = pipeline(arguments).estimate(arguments.chart, **reading(arguments), **inputs)
+    if arguments.json:
+        print_json(estimate)
+    else:
+        print_estimate(estimate)
+    return 0
+
+
 def run_graph(arguments: Namespace, kind: type[Result], **inputs: Any) -> Result:
     """Run to the end, with progress and warnings on standard error."""
     from chartproof import Progress, loop
 
-    events = pipeline(arguments).astream(arguments.chart, **reading(arguments), **inputs)
+    runner = pipeline(arguments)
+    events = runner.astream(arguments.chart, **reading(arguments), **inputs)
 
     async def follow(show: Callable[[Progress], None]) -> object:
         async for event in events:
@@ -137,8 +171,12 @@ def run_graph(arguments: Namespace, kind: type[Result], **inputs: Any) -> Result
                 show(event)
         return event
 
-    with status_line() as show:
-        result = loop.run(follow(show))
+    try:
+        with status_line() as show:
+            result = loop.run(follow(show))
+    except BudgetError:
+        tell_usage(runner.usage)
+        raise
     assert isinstance(result, kind)
     warn(result.warnings)
     if not arguments.json:

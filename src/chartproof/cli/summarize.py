@@ -20,12 +20,15 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
     add_lexicon(parser)
     options.add_json(parser)
+    options.add_dry_run(parser)
     options.add_model(parser)
 
 
 def run(arguments: Namespace) -> int:
     from chartproof import Summary
 
+    if arguments.dry_run:
+        return options.dry_run(arguments, language=arguments.lang)
     summary = options.run_graph(arguments, Summary, language=arguments.lang)
     if arguments.json:
         print_json(summary)

@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from pydantic import BaseModel
 
     from chartproof import Progress
-    from chartproof.results import Usage
+    from chartproof.results import Estimate, Usage
 
 # C0 but for tab and newline, C1, and the marks that reverse the order of what follows
 CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
@@ -40,10 +40,25 @@ def warn(warnings: Iterable[str]) -> None:
 
 
 def tell_usage(usage: "Usage") -> None:
-    if usage.requests:
+    if usage.requests or usage.cached:
         cost = "cost unknown" if usage.cost is None else f"${usage.cost:.4f}"
         tokens = f"{usage.input_tokens:,} in, {usage.output_tokens:,} out"
-        tell(f"requests: {usage.requests:,}; tokens: {tokens}; {cost}")
+        cached = f"; replies from the cache: {usage.cached:,}" if usage.cached else ""
+        tell(f"requests: {usage.requests:,}; tokens: {tokens}; {cost}{cached}")
+
+
+def print_estimate(estimate: "Estimate") -> None:
+    def column(name: str, usage: "Usage") -> list[str]:
+        counts = (f"{count:,}" for count in (usage.requests, usage.input_tokens, usage.output_tokens))
+        return [name, *counts, "unknown" if usage.cost is None else f"${usage.cost:.4f}"]
+
+    names = ["", "requests", "tokens in", "tokens out", "cost"]
+    for name, least, most in zip(
+        names, column("least", estimate.least), column("most", estimate.most), strict=True
+    ):
+        print(f"{name:10}  {least:>11}  {most:>11}")
+    for note in estimate.notes:
+        tell(f"note: {note}")
 
 
 def print_json(model: "BaseModel") -> None:

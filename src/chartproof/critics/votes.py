@@ -42,7 +42,8 @@ class VoteCritic:
             context=context,
         )
         while wave := poll.next_wave() if self.stop_early else poll.remaining:
-            for reply in await self.client.sample(prompt, wave, temperature=self.temperature):
+            first = self.votes - poll.remaining  # so that the cache gives each vote a reply of its own
+            for reply in await self.client.sample(prompt, wave, temperature=self.temperature, first=first):
                 self._cast(poll, reply, sentence)
         return poll.outcome()
 

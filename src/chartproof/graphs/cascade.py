@@ -17,8 +17,9 @@ from chartproof import ledger
 from chartproof.chart import Chart
 from chartproof.critics import Critic
 from chartproof.critics.code import CodeCritic
-from chartproof.errors import ModelError
+from chartproof.errors import BudgetError, ModelError
 from chartproof.graphs.stages import Stages, call
+from chartproof.prompts.templates import PromptError
 from chartproof.results import Judgement
 
 OPEN_CAUSES = ("not_understood", "not_in_chart")
@@ -39,7 +40,7 @@ async def judge(
     on_answer: Callable[[int, int], None] = lambda done, total: None,
 ) -> list[list[Judgement]]:
     """Judge texts, each given as its sentences. With `only`, no other sentence is put to the votes."""
-    first = await asyncio.to_thread(_first_pass, stages, chart, texts, only)
+    first = await asyncio.to_thread(first_pass, stages, chart, texts, only)
     questions = list(dict.fromkeys(item for text in first for item in text if isinstance(item, Question)))
     answers: dict[Question, Judgement] = {}
     if questions and stages.critic is not None:
@@ -54,7 +55,7 @@ async def judge(
     return [[answers[item] if isinstance(item, Question) else item for item in text] for text in first]
 
 
-def _first_pass(
+def first_pass(
     stages: Stages, chart: Chart, texts: Sequence[Sequence[str]], only: Container[str] | None
 ) -> list[Sequence[Judgement | Question]]:
     """For each sentence, what code makes of it, or else the question to ask."""
@@ -97,7 +98,7 @@ async def _ask(state: Question, runtime: Runtime[_Hearing]) -> _State:
         )
         if not isinstance(answer, Judgement):
             raise TypeError(f"judge returned {type(answer).__name__}, not a Judgement")
-    except ModelError:
+    except (ModelError, BudgetError, PromptError):
         raise
     except Exception as error:  # a critic's fault costs one sentence, not the run
         fault = " ".join(f"{type(error).__name__}: {error}".split())

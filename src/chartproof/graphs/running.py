@@ -22,7 +22,7 @@ def compile_graph(name: Name, stages: Stages, checkpointer: Checkpointer = None)
         raise InputError(f'There is no graph {name!r}. Ask for "summarize", "check" or "localize".')
     # By name, so that a summary in English does not load the grammars that "localize" needs.
     graph: Graph = import_module(f"chartproof.graphs.{name}").build(stages).compile(checkpointer, name=name)
-    return graph
+    return graph.with_config(callbacks=stages.callbacks) if stages.callbacks else graph
 
 
 async def stream(

@@ -2,7 +2,7 @@
 
 import asyncio
 import inspect
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, ParamSpec, TypeVar
 
@@ -10,11 +10,13 @@ from chartproof import ledger
 from chartproof.critics import Critic
 from chartproof.derender import Derenderer
 from chartproof.errors import InputError, ModelError
+from chartproof.prompts import Library
 from chartproof.results import Usage
 from chartproof.settings import Settings
 from chartproof.writers import Writer
 
 if TYPE_CHECKING:
+    from langchain_core.callbacks import BaseCallbackHandler
     from langchain_core.language_models import BaseChatModel
 
     from chartproof.llm import Client
@@ -36,8 +38,12 @@ class Stages:
         derenderer: Derenderer | None = None,
         writer: Writer | None = None,
         critic: Critic | None = None,
+        callbacks: "Sequence[BaseCallbackHandler]" = (),
     ) -> None:
         self.settings = settings
+        self.callbacks = list(callbacks)
+        self.prompts = Library(settings.prompt_folder, settings.prompts)
+        self.prompts.check()
         self.paper = settings.preset == "paper"
         self.code_first = not self.paper and settings.critic != "model"
         self._own_derenderer = derenderer
@@ -68,15 +74,26 @@ class Stages:
         if model is None:
             return None
         from chartproof.llm import Client
+        from chartproof.llm.budget import Budget
+        from chartproof.llm.prices import Price
 
+        settings = self.settings
+        prices = [price for price in (settings.input_price, settings.output_price) if price is not None]
+        if len(prices) == 1:
+            raise InputError("input_price and output_price go together. Give both, or neither.")
         return Client(
             model,
-            base_url=self.settings.base_url,
-            api_key=self.settings.api_key,
-            concurrency=self.settings.concurrency,
-            timeout=self.settings.timeout,
-            retries=self.settings.retries,
-            max_tokens=self.settings.max_tokens,
+            base_url=settings.base_url,
+            api_key=settings.api_key,
+            concurrency=settings.concurrency,
+            timeout=settings.timeout,
+            retries=settings.retries,
+            max_tokens=settings.max_tokens,
+            prompts=self.prompts,
+            cache=settings.cache,
+            budget=Budget(settings.max_cost, settings.max_requests),
+            price=Price.per_million(*prices) if prices else None,
+            callbacks=self.callbacks,
         )
 
     def _model_writer(self) -> Writer | None:

@@ -1,22 +1,26 @@
 """The three ways to reach a model. Each makes one request a call, and never retries."""
 
+import asyncio
+import logging
 import os
 import threading
 import warnings
-from asyncio import AbstractEventLoop, get_running_loop
 from collections.abc import Callable
+from contextvars import Context
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
 from urllib.parse import urlsplit
 
 from chartproof.llm.failures import Failure
-from chartproof.llm.prices import openai_cost
-from chartproof.llm.replies import Choice, Completion
-from chartproof.prompts import Prompt
+from chartproof.llm.prices import Price, listed_price
+from chartproof.llm.replies import Choice, Completion, Request
+from chartproof.llm.secrets import hide_images
 from chartproof.results import Usage
 
 if TYPE_CHECKING:
+    from langchain_core.callbacks import Callbacks
     from langchain_core.language_models import BaseChatModel
+    from langchain_core.messages import AIMessage
     from openai import DefaultAsyncHttpxClient
 
 _OPENAI_URL = "https://api.openai.com/v1"
@@ -28,43 +32,70 @@ _importing = threading.Lock()  # threads that import a large package together ca
 
 class Backend(Protocol):
     takes_n: bool
+    takes_schema: bool
+    takes_marks: bool  # whether its provider caches only the prompts that are marked
     token_limits: tuple[str, ...]  # its names for the limit on a reply's length, best first
 
-    async def complete(self, prompt: Prompt, options: dict[str, Any]) -> Completion: ...
+    async def complete(self, request: Request) -> Completion: ...
 
 
 def open_backend(
     model: "str | BaseChatModel", base_url: str | None, key: str | None, timeout: float
 ) -> Backend:
     """The backend for a model. This imports its SDK, which takes seconds."""
-    if not isinstance(model, str):
-        return LangChainBackend(model)
     with _importing:
-        if model.startswith("openai/") or (base_url and not model.startswith(_SERVER_KINDS)):
+        import chartproof.llm.tracing  # noqa: F401
+
+        if not isinstance(model, str):
+            return LangChainBackend(model)
+        if _speaks_openai(model, base_url):
             return OpenAIBackend(model.removeprefix("openai/"), base_url, key)
         return LiteLLMBackend(model, base_url, key, timeout)
+
+
+def price_of(model: "str | BaseChatModel", base_url: str | None) -> Price | None:
+    """The list price, unless the model is on a server that the list knows nothing of."""
+    if not isinstance(model, str):
+        return None
+    if not _speaks_openai(model, base_url):
+        return listed_price(model)
+    official = _is_official(base_url or _usual_url())
+    return listed_price(f"openai/{model.removeprefix('openai/')}") if official else None
+
+
+def _speaks_openai(model: str, base_url: str | None) -> bool:
+    return model.startswith("openai/") or bool(base_url and not model.startswith(_SERVER_KINDS))
+
+
+def _usual_url() -> str:
+    return (os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL).rstrip("/")
+
+
+def _is_official(url: str) -> bool:
+    return urlsplit(url)[:2] == urlsplit(_OPENAI_URL)[:2]
 
 
 class OpenAIBackend:
     """OpenAI, and any server that speaks its protocol."""
 
-    takes_n = True
+    takes_n = takes_schema = True
+    takes_marks = False
 
     def __init__(self, model: str, base_url: str | None, key: str | None) -> None:
         import openai.resources.chat  # noqa: F401
 
-        usual_url = os.environ.get("OPENAI_BASE_URL") or _OPENAI_URL
         self._model = model
-        self._url = (base_url or usual_url).rstrip("/")
-        self._official = urlsplit(self._url)[:2] == urlsplit(_OPENAI_URL)[:2]
+        self._url = (base_url or _usual_url()).rstrip("/")
+        self._official = _is_official(self._url)
+        self._price = price_of(f"openai/{model}", base_url)
         # The environment's credentials are meant for the environment's server, and go to no other.
-        self._usual = self._url == usual_url.rstrip("/")
+        self._usual = self._url == _usual_url()
         self._key = key or (os.environ.get("OPENAI_API_KEY", "").strip() if self._usual else "")
         self.token_limits: tuple[str, ...] = (
             ("max_completion_tokens",) if self._official else ("max_tokens", "max_completion_tokens")
         )
 
-    async def complete(self, prompt: Prompt, options: dict[str, Any]) -> Completion:
+    async def complete(self, request: Request) -> Completion:
         import openai
 
         if self._official and not self._key:
@@ -77,13 +108,18 @@ class OpenAIBackend:
             base_url=self._url,
             max_retries=0,
             timeout=openai.Timeout(None, connect=_CONNECT_TIMEOUT),  # the client times the whole request
-            http_client=_connections(get_running_loop()),
+            http_client=_connections(asyncio.get_running_loop()),
         )
-        messages: Any = prompt.messages
         response = await sdk.chat.completions.create(
-            model=self._model, messages=messages, extra_headers=headers, **options
+            model=self._model, messages=request.messages(), extra_headers=headers, **request.options
         )
-        return _read(response, lambda: openai_cost(self._model, response.usage) if self._official else None)
+        return _read(response, lambda: self._cost(response.usage))
+
+    def _cost(self, usage: Any) -> float | None:
+        if usage is None or self._price is None:
+            return None
+        cached = getattr(usage.prompt_tokens_details, "cached_tokens", 0) or 0
+        return self._price.of(usage.prompt_tokens, usage.completion_tokens, cached)
 
 
 class LiteLLMBackend:
@@ -99,7 +135,11 @@ class LiteLLMBackend:
 
         litellm.suppress_debug_info = True  # it would print to standard output
         warnings.filterwarnings("ignore", r"Item .* is using the `ReadOnly` qualifier")  # about its own types
-        self.takes_n = "n" in (litellm.get_supported_openai_params(model) or ())
+        logging.getLogger("LiteLLM").addFilter(_without_images)  # when debugging, it logs whole requests
+        options = litellm.get_supported_openai_params(model) or ()
+        self.takes_n = "n" in options
+        self.takes_schema = "response_format" in options
+        self.takes_marks = "claude" in model.lower()
         self._arguments = {
             "model": model,
             "api_base": base_url,
@@ -109,28 +149,31 @@ class LiteLLMBackend:
             "num_retries": 0,
         }
 
-    async def complete(self, prompt: Prompt, options: dict[str, Any]) -> Completion:
+    async def complete(self, request: Request) -> Completion:
         import litellm
 
-        response = await litellm.acompletion(messages=prompt.messages, **self._arguments, **options)
+        response = await litellm.acompletion(
+            messages=request.messages(), **self._arguments, **request.options
+        )
         return _read(response, lambda: response._hidden_params.get("response_cost"))
 
 
 class LangChainBackend:
     """A chat model that the user has set up, token limit and all."""
 
-    takes_n = False
+    takes_n = takes_schema = False
     token_limits: tuple[str, ...] = ()
 
     def __init__(self, model: "BaseChatModel") -> None:
         self._model = model
+        self.takes_marks = type(model).__name__.startswith("ChatAnthropic")
 
-    async def complete(self, prompt: Prompt, options: dict[str, Any]) -> Completion:
-        message = await self._model.ainvoke(
-            prompt.messages,
-            {"run_name": prompt.record.name, "metadata": {"chartproof_prompt": prompt.record.name}},
-            **options,
-        )
+    async def complete(self, request: Request, callbacks: "Callbacks" = None) -> Completion:
+        """With `callbacks`, the model reports to them itself. Without, it runs unseen."""
+        if callbacks is None:
+            message = await asyncio.create_task(self._invoke_unseen(request), context=Context())
+        else:
+            message = await self._invoke(request, callbacks)
         about = message.response_metadata
         names = ("finish_reason", "stop_reason", "stopReason", "done_reason", "status")  # no standard one
         ending = next((str(about[name]) for name in names if about.get(name)), "")
@@ -142,9 +185,28 @@ class LangChainBackend:
         )
         return Completion([Choice(str(message.text), ending)], usage)
 
+    async def _invoke(self, request: Request, callbacks: "Callbacks") -> "AIMessage":
+        name = request.prompt.record.name
+        return await self._model.ainvoke(
+            request.messages(),
+            {"run_name": name, "metadata": {"chartproof_prompt": name}, "callbacks": callbacks},
+            **request.options,
+        )
+
+    async def _invoke_unseen(self, request: Request) -> "AIMessage":
+        from langsmith import tracing_context
+
+        with tracing_context(enabled=False):
+            return await self._invoke(request, None)
+
+
+def _without_images(record: logging.LogRecord) -> bool:
+    record.msg, record.args = hide_images(record.getMessage()), None
+    return True
+
 
 @cache
-def _connections(loop: AbstractEventLoop) -> "DefaultAsyncHttpxClient":
+def _connections(loop: asyncio.AbstractEventLoop) -> "DefaultAsyncHttpxClient":
     """One pool for all clients, so that short-lived ones leave no sockets behind."""
     from openai import DefaultAsyncHttpxClient
 

@@ -2,26 +2,33 @@
 
 import asyncio
 import os
+from collections.abc import Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
-from urllib.parse import urlsplit
 
 import tenacity
 from pydantic import SecretStr
 
 from chartproof import ledger, loop
 from chartproof.errors import InputError, ModelError
-from chartproof.llm.backends import Backend, open_backend
-from chartproof.llm.failures import Failure, diagnose
-from chartproof.llm.replies import Completion, Reply
-from chartproof.llm.secrets import Secrets
-from chartproof.prompts import Prompt
+from chartproof.llm.backends import Backend
+from chartproof.llm.budget import Budget
+from chartproof.llm.cache import ReplyCache
+from chartproof.llm.failures import Failure
+from chartproof.llm.line import Line
+from chartproof.llm.prefixes import Prefixes, worth_marking
+from chartproof.llm.prices import Price
+from chartproof.llm.rehearsal import UnaskedError, is_rehearsal
+from chartproof.llm.replies import Completion, Reply, Request
+from chartproof.prompts import Library, Prompt
 from chartproof.results import Usage
 
 if TYPE_CHECKING:
+    from langchain_core.callbacks import BaseCallbackHandler
     from langchain_core.language_models import BaseChatModel
 
-_ANSWER_TOKENS = 1024  # ample for a summary or a vote, and soon reached by a small model in a loop
 _THINKING_TOKENS = 16_384
 _PROMPTS_TO_OUTAGE = 4  # when this many prompts fail with no answer between them, the next will too
 _BACKOFF = tenacity.wait_exponential(multiplier=0.4, max=20) + tenacity.wait_random(0, 0.2)
@@ -35,11 +42,23 @@ class _Health:
     failed_prompts: set[int] = field(default_factory=set)
 
 
+@dataclass
+class _Call:
+    """The samples of one prompt, as they come in."""
+
+    prompt: Prompt
+    temperature: float
+    health: _Health
+    repeated: bool  # whether the prompt is sampled more than once
+    key: str = ""  # in the cache
+    replies: dict[int, Reply] = field(default_factory=dict)
+
+
 class Client:
     """A model, with the limits that hold across every thread and event loop that uses this object.
 
     `timeout` is in seconds, for each request. Without `max_tokens`, replies get room for an answer, and
-    more once the model is seen to spend it on thinking.
+    more once the model is seen to spend it on thinking. A `price` comes before the price list's.
     """
 
     def __init__(
@@ -52,68 +71,99 @@ class Client:
         timeout: float = 120.0,
         retries: int = 4,
         max_tokens: int | None = None,
+        prompts: Library | None = None,
+        cache: bool = False,
+        budget: Budget | None = None,
+        price: Price | None = None,
+        callbacks: "Sequence[BaseCallbackHandler]" = (),
     ) -> None:
-        key = api_key.get_secret_value().strip() if api_key else None
-        if key and not (key.isascii() and key.isprintable()):
-            raise InputError("The API key holds characters that no key has. Copy it again.")
         if concurrency < 1 or timeout <= 0 or retries < 0:
             raise InputError("Set concurrency to 1 or more, timeout above 0, and retries to 0 or more.")
-        self._name = _name(model, base_url)
-        self._open = lambda: open_backend(model, base_url, key, timeout)
-        held = [] if isinstance(model, str) else [v for v in vars(model).values() if isinstance(v, SecretStr)]
-        password = urlsplit(base_url or "").password
-        self._secrets = Secrets([key, password, *(secret.get_secret_value() for secret in held)])
+        self.line = Line(model, base_url, api_key, timeout, budget or Budget(), price, callbacks)
+        self.prompts = prompts or Library()
         self._concurrency = concurrency
-        self._timeout = timeout
         self._retries = retries
         self._max_tokens = max_tokens
+        self._cache = ReplyCache(self.identity) if cache and self.identity else None
 
         # What follows is changed on the shared loop only, and so needs no lock.
-        self._backend: Backend | None = None
         self._slots: dict[int, asyncio.Semaphore] = {}  # by process id: a forked child has its own loop
         self._refused: dict[str, str] = {}  # options, with what the server said of them
         self._thinks = False
         self._health = _Health()
+        self._prefixes = Prefixes()
 
     def __repr__(self) -> str:
-        return f"Client({self._name})"
+        return f"Client({self.line.name})"
 
-    async def sample(self, prompt: Prompt, n: int = 1, *, temperature: float) -> list[Reply]:
+    @cached_property
+    def identity(self) -> dict[str, object] | None:
+        """What shapes every reply, as JSON and with no secret. None for a model that cannot be identified."""
+        model = self.line.identify()
+        return {**model, "max_tokens": self._max_tokens} if model else None
+
+    def room(self, prompt: Prompt) -> int:
+        """The tokens that a reply may take."""
+        return self._max_tokens or (_THINKING_TOKENS if self._thinks else prompt.room)
+
+    def cached(self, prompt: Prompt, n: int, *, temperature: float) -> dict[int, Reply]:
+        """Those of the first n samples that need no request, of a prompt as it is sent."""
+        return self._cache.get(self._cache.key(prompt, temperature), range(n)) if self._cache else {}
+
+    async def sample(self, prompt: Prompt, n: int = 1, *, temperature: float, first: int = 0) -> list[Reply]:
         """Exactly n replies, of which any may have a `problem` in place of a text.
 
+        They are the samples numbered from `first` on: with a cache, the same number gives the same reply.
         Raises ModelError where no request can succeed: a bad key, an unknown model, a dead server.
         """
-        ledger.current().use(prompt.record)
-        return await loop.on_shared_loop(self._sample(prompt, n, temperature, self._health))
+        call = _Call(self.prompts.recast(prompt), temperature, self._health, repeated=first + n > 1)
+        ledger.current().use(call.prompt.record)
+        return await loop.on_shared_loop(self._sample(call, range(first, first + n)))
 
-    async def _sample(self, prompt: Prompt, n: int, temperature: float, health: _Health) -> list[Reply]:
-        replies: list[Reply] = []
-        while missing := n - len(replies):
-            if missing > 1 and "n" in self._refused:
-                return replies + await self._sample_singly(prompt, missing, temperature, health)
+    async def _sample(self, call: _Call, indices: Sequence[int]) -> list[Reply]:
+        if self._cache:
+            call.key = self._cache.key(call.prompt, call.temperature)
+        async with self._cache.turn(call.key) if self._cache else nullcontext():
+            call.replies = self._cache.get(call.key, indices) if self._cache else {}
+            missing = [index for index in indices if index not in call.replies]
+            if not is_rehearsal.get():
+                self.line.count(Usage(cached=len(call.replies)))
+            elif missing:
+                raise UnaskedError(call.prompt, call.temperature, missing, list(call.replies.values()))
+            if missing:
+                await self._fetch(call, missing)
+        return [call.replies[index] for index in indices]
+
+    async def _fetch(self, call: _Call, indices: Sequence[int]) -> None:
+        backend = await self.line.backend()
+        if not backend.takes_n:
+            self._refused["n"] = "unsupported"
+        marks = worth_marking(call.prompt, repeated=call.repeated) if backend.takes_marks else ()
+        slots = self._slots.setdefault(os.getpid(), asyncio.Semaphore(self._concurrency))
+        while missing := [index for index in indices if index not in call.replies]:
+            if len(missing) > 1 and "n" in self._refused:
+                await self._fetch_singly(call, missing)
+                return
             # The slot is kept between retries, so that a struggling server is not sent the whole queue.
-            async with self._slots.setdefault(os.getpid(), asyncio.Semaphore(self._concurrency)):
-                replies += await self._request(prompt, missing, temperature, health)
-        return replies
+            async with self._prefixes.turn(call.prompt, marks), slots:
+                request = Request(call.prompt, self._options(backend, call, len(missing)), marks)
+                replies = await self._request(backend, request, call.health)
+                for index, reply in zip(missing, replies, strict=False):
+                    call.replies[index] = self._cache.keep(call.key, index, reply) if self._cache else reply
 
-    async def _sample_singly(
-        self, prompt: Prompt, n: int, temperature: float, health: _Health
-    ) -> list[Reply]:
-        tasks = [asyncio.create_task(self._sample(prompt, 1, temperature, health)) for _ in range(n)]
+    async def _fetch_singly(self, call: _Call, indices: Sequence[int]) -> None:
+        tasks = [asyncio.create_task(self._fetch(call, [index])) for index in indices]
         try:
-            return [reply for replies in await asyncio.gather(*tasks) for reply in replies]
+            await asyncio.gather(*tasks)
         finally:
             for task in tasks:
                 task.cancel()
 
-    async def _request(self, prompt: Prompt, n: int, temperature: float, health: _Health) -> list[Reply]:
+    async def _request(self, backend: Backend, request: Request, health: _Health) -> list[Reply]:
         """Up to n replies. None at all means that something was learned, and asking again will go better."""
-        backend = self._backend = self._backend or await asyncio.to_thread(self._open)
-        if not backend.takes_n:
-            self._refused["n"] = "unsupported"
+        options, n = request.options, request.options.get("n", 1)
         if n > 1 and "n" in self._refused:
             return []
-        options = self._options(backend, n, temperature)
         had_room = self._thinks or self._max_tokens or not options.keys() & backend.token_limits
         retrying = tenacity.AsyncRetrying(
             retry=tenacity.retry_if_exception(lambda e: isinstance(e, Failure) and not e.blames(options)),
@@ -122,55 +172,49 @@ class Client:
             reraise=True,
         )
         try:
-            completion: Completion = await retrying(self._attempt, backend, prompt, options, health)
+            completion: Completion = await retrying(self._attempt, request, health)
         except Failure as failure:
             if option := failure.blames(options):
                 self._refused[option] = failure.detail
                 return []
-            if self._refused.get("n") == failure.detail:  # the same again without it: `n` was not at fault
-                del self._refused["n"]
-            failed = self._note(failure, prompt, health)
+            for option in ("n", "response_format"):
+                if self._refused.get(option) == failure.detail:  # the same again: it was not at fault
+                    del self._refused[option]
+            failed = self._note(failure, request.prompt, health)
         else:
             health.failed_prompts.clear()
-            if n > 1 and len(completion.choices) == 1:
-                self._refused["n"] = "ignored"
             if completion.ran_out_thinking and not had_room:
                 self._thinks = True
                 return []
             return [
-                Reply(problem=choice.problem) if choice.problem else Reply(self._secrets.hide(choice.answer))
+                Reply(problem=choice.problem) if choice.problem else Reply(choice.answer)
                 for choice in completion.choices[:n]
             ]
         if health.error:  # raised out here, so that it holds no reference to the server's own words
             raise ModelError(health.error)
         return [failed] * n
 
-    def _options(self, backend: Backend, n: int, temperature: float) -> dict[str, Any]:
+    def _options(self, backend: Backend, call: _Call, n: int) -> dict[str, Any]:
         options: dict[str, Any] = {"n": n} if n > 1 else {}
         if "temperature" in self._refused:
-            ledger.current().warn(f"The model {self._name} refused the temperature, and ran at its own.")
+            ledger.current().warn(f"The model {self.line.name} refused the temperature, and ran at its own.")
         else:
-            options["temperature"] = temperature
+            options["temperature"] = call.temperature
         if limit := next((name for name in backend.token_limits if name not in self._refused), None):
-            options[limit] = self._max_tokens or (_THINKING_TOKENS if self._thinks else _ANSWER_TOKENS)
+            options[limit] = self.room(call.prompt)
+        if call.prompt.schema and backend.takes_schema and "response_format" not in self._refused:
+            schema = {"name": call.prompt.record.name, "schema": call.prompt.schema, "strict": True}
+            options["response_format"] = {"type": "json_schema", "json_schema": schema}
         return options
 
-    async def _attempt(
-        self, backend: Backend, prompt: Prompt, options: dict[str, Any], health: _Health
-    ) -> Completion:
+    async def _attempt(self, request: Request, health: _Health) -> Completion:
         if health.error:
             raise ModelError(health.error)
-        ledger.current().usage += Usage(requests=1)
-        try:
-            async with asyncio.timeout(self._timeout):
-                completion = await backend.complete(prompt, options)
-        except ModelError:
-            raise
-        except Exception as error:  # every SDK, and every LangChain model, has errors of its own
-            raise diagnose(error) from None
-        ledger.current().usage += completion.usage
-        if _was_cut(prompt, completion):
+        n, completion = await self.line.send(request, self.room(request.prompt))
+        if _was_cut(request.prompt, completion):
             raise Failure("too_long")
+        if n > 1 and len(completion.choices) == 1:
+            self._refused["n"] = "ignored"
         return completion
 
     def _retries_for(self, failure: Failure) -> int:
@@ -179,33 +223,18 @@ class Client:
     def _note(self, failure: Failure, prompt: Prompt, health: _Health) -> Reply:
         """Say in a few words what went wrong, and end the calls under way if they can only fail too."""
         kind = failure.kind
-        detail = " ".join(self._secrets.hide_in_error(failure.detail).split())
+        detail = " ".join(self.line.secrets.hide_in_error(failure.detail).split())
         detail = "".join(filter(str.isprintable, detail[:200])).rstrip(".")
         in_full = f"{kind.message} ({detail})" if detail else kind.message
         if kind.scope == "prompt":
             return Reply(problem=kind.message)
-        error = f"Cannot use the model {self._name}: {in_full}. {kind.advice}".strip()
-        health.failed_prompts.add(hash(str(prompt.messages)))
+        error = f"Cannot use the model {self.line.name}: {in_full}. {kind.advice}".strip()
+        health.failed_prompts.add(hash((str(prompt.messages), prompt.image)))
         if not health.error and (kind.scope == "client" or len(health.failed_prompts) >= _PROMPTS_TO_OUTAGE):
             health.error = error
             self._health = _Health()
         # Details differ from one request to the next, which would keep like failures from being counted.
         return Reply(problem=in_full if failure.name == "rejected" else kind.message, error=error)
-
-
-def _name(model: "str | BaseChatModel", base_url: str | None) -> str:
-    """How messages refer to the model, with nothing of its URL that could be secret."""
-    if not isinstance(model, str):
-        return type(model).__name__
-    if not base_url:
-        return model
-    try:
-        url = urlsplit(base_url)
-        if url.scheme in ("http", "https") and url.hostname and url.port != 0:
-            return f"{model} at {url.scheme}://{url.netloc.rpartition('@')[2]}"
-    except ValueError:
-        pass
-    raise InputError("The base URL is not a web address. Give one like http://localhost:8000/v1.")
 
 
 def _failure(state: tenacity.RetryCallState) -> Failure:

@@ -19,7 +19,10 @@ _OPTION_NAMES = {
     "temperature": r"temperature",
     "max_tokens": r"max_?(output_?|new_?)?tokens",
     "max_completion_tokens": r"max_completion_tokens",
+    "response_format": r"response_?format|json_?schema",
 }
+# Servers refuse these in too many wordings to list, and going without them is always safe.
+_DISPENSABLE = ("n", "response_format")
 
 
 class Kind(Frozen):
@@ -50,12 +53,11 @@ class Failure(Exception):
         if self.name == "too_long":  # some servers count the room kept for the reply
             sent = [option for option in sent if option.startswith("max_")]
         elif self.name != "rejected":
-            sent = ["n"] if self.name == "server_error" and "n" in sent else []
+            sent = [option for option in _DISPENSABLE if self.name == "server_error" and option in sent]
         for option, names in _OPTION_NAMES.items():
             if option in sent and re.search(names, self.detail, re.IGNORECASE):
                 return option
-        # Servers refuse `n` in too many wordings to list, and going without it is always safe.
-        return "n" if self.name == "rejected" and "n" in sent else None
+        return next((option for option in _DISPENSABLE if self.name == "rejected" and option in sent), None)
 
 
 def diagnose(error: Exception) -> Failure:
@@ -74,7 +76,7 @@ def diagnose(error: Exception) -> Failure:
 
 def _may_say(name: str, status: int) -> bool:
     """A busy or broken server may mention a key or a model without their being at fault."""
-    return name == "no_credit" or (status != 429 and status < 500)
+    return name in ("no_credit", "no_images") or (status != 429 and status < 500)
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:

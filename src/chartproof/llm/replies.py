@@ -1,9 +1,10 @@
-"""What comes back from a model, whoever provides it."""
+"""What goes to a model and what comes back, whoever provides it."""
 
 import re
 from dataclasses import dataclass, field
 from typing import Any, Self
 
+from chartproof.prompts import Prompt
 from chartproof.results import Usage
 
 CUT_OFF = "the reply was cut off at the token limit"
@@ -19,6 +20,24 @@ _ENDINGS = {
 }
 _THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _THOUGHTS_START = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Request:
+    prompt: Prompt
+    options: dict[str, Any]
+    marks: tuple[int, ...] = ()  # the messages up to which the provider is to cache the prompt
+
+    def messages(self) -> list[Any]:
+        """In OpenAI's format, which litellm and LangChain take too."""
+        messages: list[dict[str, Any]] = [dict(message) for message in self.prompt.messages]
+        for index, message in enumerate(messages):
+            text = {"type": "text", "text": message["content"]}
+            if index in self.marks:
+                message["content"] = [text := text | {"cache_control": {"type": "ephemeral"}}]
+            if self.prompt.image and message is messages[-1]:
+                message["content"] = [{"type": "image_url", "image_url": {"url": self.prompt.image}}, text]
+        return messages
 
 
 @dataclass(frozen=True)

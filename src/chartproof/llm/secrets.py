@@ -1,4 +1,4 @@
-"""Keeping keys out of everything that a server or an SDK says back."""
+"""Keeping keys and images out of everything that a server or an SDK says back."""
 
 import os
 import re
@@ -7,6 +7,11 @@ from collections.abc import Iterable
 _VARIABLE = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 _PLACEHOLDER_LENGTH = 8  # shorter keys, such as "none" and "EMPTY", are also plain words
 _HIDDEN = "[key]"
+_BASE64 = re.compile(r"(?<=;base64,)[A-Za-z0-9+/=]+|[A-Za-z0-9+/]{200,}=*")
+
+
+def hide_images(text: str) -> str:
+    return _BASE64.sub("[image]", text)
 
 
 class Secrets:
@@ -25,7 +30,7 @@ class Secrets:
 
     def hide_in_error(self, text: str) -> str:
         """As `hide`, and also short keys, half-masked ones and what a URL may carry."""
-        text = self.hide(text)
+        text = self.hide(hide_images(text))
         for key in self._given:
             text = re.sub(rf"(?<![\w-]){re.escape(key)}(?![\w-])", _HIDDEN, text)
         text = re.sub(r"(?<![\w-])[\w-]+\*{3,}[\w-]*|\bsk-[\w.-]{4,}", _HIDDEN, text)
