@@ -3,17 +3,24 @@
 import json
 import os
 import socket
+import subprocess
+import sys
 import threading
-from contextlib import suppress
+import time
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 
 import pytest
 from pydantic import SecretStr
 
-from chartproof import ledger, loop
+from chartproof import Pipeline, ledger, loop
 from chartproof.llm import Client
 from chartproof.prompts import Prompt
 from chartproof.results import PromptRecord
+from chartproof.testing import vote
+
+STARTUP_SECONDS = 600  # the first start downloads the model
 
 
 class Server(ThreadingHTTPServer):
@@ -164,3 +171,63 @@ def entries():
 @pytest.fixture
 def no_backoff(monkeypatch):
     monkeypatch.setattr("chartproof.llm.client._BACKOFF", lambda state: 0)
+
+
+@pytest.fixture(scope="session")
+def serving(tmp_path_factory, open_ports):
+    """Runs `transformers serve` with a model, and gives its URL."""
+
+    @contextmanager
+    def serving(model):
+        transformers = Path(sys.executable).with_name("transformers")
+        if not transformers.exists():
+            pytest.fail("The server is not installed. Run `make test`, or leave this out with -m 'not slow'.")
+        with socket.socket() as free:
+            free.bind(("127.0.0.1", 0))
+            port = free.getsockname()[1]
+        open_ports.add(port)
+        log = tmp_path_factory.mktemp("server") / "log"
+        options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--default-seed", "0"]
+        command = [transformers, "serve", model, *options]
+        one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # on a busy machine, more only wait for each other
+        with (
+            log.open("w") as output,
+            subprocess.Popen(command, env=one_thread, stdout=output, stderr=output) as server,
+        ):
+            try:
+                assert comes_up(server, port), log.read_text()
+                yield f"http://127.0.0.1:{port}/v1"
+            finally:
+                server.kill()
+                open_ports.discard(port)
+
+    return serving
+
+
+def comes_up(server, port):
+    deadline = time.monotonic() + STARTUP_SECONDS
+    while server.poll() is None and time.monotonic() < deadline:
+        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
+            return True
+        time.sleep(0.5)
+    return False
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    """Turns the cache on, in a folder of its own."""
+    monkeypatch.setenv("CHARTPROOF_CACHE", "true")
+    monkeypatch.setenv("CHARTPROOF_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+@pytest.fixture
+def pipeline(server):
+    """Makes a pipeline whose model writes a draft with one sentence to vote on, and votes yes."""
+
+    def answer(request):
+        is_vote = "<sentence>" in str(request.body["messages"][-1])
+        request.chat(vote("supported") if is_vote else "Solar was 26% in 2019. Subsidies helped Solar.")
+
+    server.answer = answer
+    return lambda model="model", **settings: Pipeline(model, **{"base_url": server.url} | settings)

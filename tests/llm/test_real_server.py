@@ -4,14 +4,9 @@ A model this small writes and votes badly, so these tests hold it only to what m
 """
 
 import json
-import os
 import re
-import socket
 import subprocess
 import sys
-import time
-from contextlib import suppress
-from pathlib import Path
 
 import pytest
 
@@ -25,43 +20,14 @@ from chartproof.localize.translation import Mention, Translator
 pytestmark = pytest.mark.slow
 
 MODEL = "HuggingFaceTB/SmolLM2-135M-Instruct"
-STARTUP_SECONDS = 600  # the first start downloads 270 MB
 TRUE = "Solar was 26% in 2019."
 OPEN = "Solar rose thanks to subsidies."
 
 
 @pytest.fixture(scope="module")
-def url(tmp_path_factory, open_ports):
-    transformers = Path(sys.executable).with_name("transformers")
-    if not transformers.exists():
-        pytest.fail("The server is not installed. Run `make test`, or leave this out with -m 'not slow'.")
-    with socket.socket() as free:
-        free.bind(("127.0.0.1", 0))
-        port = free.getsockname()[1]
-    open_ports.add(port)
-    log = tmp_path_factory.mktemp("server") / "log"
-    options = ["--host", "127.0.0.1", "--port", str(port), "--dtype", "float32", "--default-seed", "0"]
-    command = [transformers, "serve", MODEL, *options]
-    one_thread = os.environ | {"OMP_NUM_THREADS": "1"}  # on a busy machine, more only wait for each other
-    with (
-        log.open("w") as output,
-        subprocess.Popen(command, env=one_thread, stdout=output, stderr=output) as server,
-    ):
-        try:
-            assert comes_up(server, port), log.read_text()
-            yield f"http://127.0.0.1:{port}/v1"
-        finally:
-            server.kill()
-            open_ports.discard(port)
-
-
-def comes_up(server, port):
-    deadline = time.monotonic() + STARTUP_SECONDS
-    while server.poll() is None and time.monotonic() < deadline:
-        with suppress(ConnectionError), socket.create_connection(("127.0.0.1", port)):
-            return True
-        time.sleep(0.5)
-    return False
+def url(serving):
+    with serving(MODEL) as url:
+        yield url
 
 
 @pytest.fixture(params=[MODEL, f"hosted_vllm/{MODEL}"], ids=["openai", "litellm"])

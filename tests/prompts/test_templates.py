@@ -7,22 +7,24 @@ from hypothesis import strategies as st
 
 from chartproof.chart import Chart
 from chartproof.errors import InputError
-from chartproof.prompts import render
+from chartproof.prompts import Library, render
 from chartproof.prompts.ballots import read_vote
+from chartproof.prompts.library import catalog, check
 from chartproof.prompts.tables import LIMIT, tabulate
 
-# A shipped version never changes. To change a prompt, add a file with the next number.
-SHIPPED = {
-    "write": ("1", "e63a025dedee67ec"),
-    "vote": ("1", "fb3c962a28c81b67"),
-    "rewrite": ("1", "bbcc7bfc1b789d7e"),
+# A shipped version never changes. To change a prompt, add a file with the next number, and its line here.
+HASHES = {
+    "write.v1": "e63a025dedee67ec",
+    "vote.v1": "fb3c962a28c81b67",
+    "rewrite.v1": "bbcc7bfc1b789d7e",
+    "nmt.v1": "06f0f0d7d23d5e31",
+    "d2t.v1": "6c9fa7bd010e5817",
+    "grammar.v1": "cc12d8b967b4897d",
+    "translate.v1": "6231adc23ff47792",
+    "read.v1": "0129c3eb422c643d",
 }
-LOCALIZING = {
-    "nmt": ("1", "06f0f0d7d23d5e31"),
-    "d2t": ("1", "6c9fa7bd010e5817"),
-    "grammar": ("1", "cc12d8b967b4897d"),
-    "translate": ("1", "6231adc23ff47792"),
-}
+SHIPPED = ["write", "vote", "rewrite"]
+LOCALIZING = ["nmt", "d2t", "grammar", "translate"]
 VARIABLES = {
     "language": "French",
     "cases": [],
@@ -39,10 +41,15 @@ VARIABLES = {
 }
 
 
-@pytest.mark.parametrize("name", SHIPPED | LOCALIZING)
-def test_shipped_versions_are_unchanged(name):
-    record = render(name, **VARIABLES).record
-    assert (record.name, record.version, record.hash) == (name, *(SHIPPED | LOCALIZING)[name])
+def test_shipped_versions_are_unchanged():
+    shipped = [template for name in catalog() for template in Library().versions(name)]
+    assert {f"{each.name}.v{each.version}": each.record.hash for each in shipped} == HASHES
+
+
+@pytest.mark.parametrize("name", catalog())
+def test_the_catalog_lists_the_variables_that_a_shipped_prompt_uses(name):
+    check(Library().get(name))
+    assert Library().get(name).variables.keys() == catalog()[name].example.keys()
 
 
 @pytest.mark.parametrize("missing", ["table", "facts", "allow_no_claim", "sentence", "context"])

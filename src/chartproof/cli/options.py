@@ -18,8 +18,12 @@ Result = TypeVar("Result", "Summary", "Report")
 Spent = TypeVar("Spent", "CriticEvaluation", "DialogEvaluation", "Localized")
 
 
-def add_chart(parser: ArgumentParser) -> None:
-    parser.add_argument("chart", metavar="CHART", help="an image, a spreadsheet, or a table or spec as text")
+def add_chart(parser: ArgumentParser, *, optional: bool = False) -> None:
+    about = "an image, a spreadsheet, or a table or spec as text"
+    # Not nargs="?", which counts as left out as soon as a flag comes before it.
+    parser.add_argument(
+        "chart", metavar="[CHART]" if optional else "CHART", help=about
+    ).required = not optional
     group = parser.add_argument_group("reading the chart")
     group.add_argument("--title", help="the chart's title, with its unit if it has one")
     add_estimated(group)

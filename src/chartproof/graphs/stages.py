@@ -19,7 +19,9 @@ if TYPE_CHECKING:
     from langchain_core.callbacks import BaseCallbackHandler
     from langchain_core.language_models import BaseChatModel
 
+    from chartproof.critics.votes import VoteCritic
     from chartproof.llm import Client
+    from chartproof.writers.model import ModelWriter
     from chartproof.writers.rewrite import Rewriter
 
 P = ParamSpec("P")
@@ -48,8 +50,8 @@ class Stages:
         self.code_first = not self.paper and settings.critic != "model"
         self._own_derenderer = derenderer
         self.client = self._connect(settings.model if model is None else model)
-        self.writer = self._model_writer() if writer is None else writer  # None: say the found claims
-        self.critic = self._vote_critic() if critic is None else critic  # None: code alone
+        self.writer = self._writer() if writer is None else writer  # None: say the found claims
+        self.critic = self._critic() if critic is None else critic  # None: code alone
         self.rewriter = self._rewriter()
 
         if self.paper and (settings.critic == "code" or settings.rewrite):
@@ -96,25 +98,29 @@ class Stages:
             callbacks=self.callbacks,
         )
 
-    def _model_writer(self) -> Writer | None:
-        if self.client is None:
+    def _writer(self) -> Writer | None:
+        return self.model_writer(self.client) if self.client else None
+
+    def _critic(self) -> Critic | None:
+        if self.client is None or self.settings.critic == "code":
             return None
+        return self.vote_critic(self.client)
+
+    def model_writer(self, client: "Client") -> "ModelWriter":
         from chartproof.writers.model import ModelWriter
 
         return ModelWriter(
-            self.client,
+            client,
             temperature=self.settings.writer_temperature,
             length=self.settings.length,
             grounded=not self.paper,
         )
 
-    def _vote_critic(self) -> Critic | None:
-        if self.client is None or self.settings.critic == "code":
-            return None
+    def vote_critic(self, client: "Client") -> "VoteCritic":
         from chartproof.critics.votes import VoteCritic
 
         return VoteCritic(
-            self.client,
+            client,
             votes=self.settings.votes,
             temperature=self.settings.critic_temperature,
             threshold=self.settings.threshold,

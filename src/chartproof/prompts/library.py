@@ -39,6 +39,8 @@ class Library:
         self.folder = folder and folder.expanduser()
         self._chosen = dict(chosen or {})
         self._templates = _shipped() | (_scan(self.folder) if self.folder else {})
+        for name in self._chosen:
+            self.get(name)
 
     def versions(self, name: str) -> list[Template]:
         if name not in catalog():
@@ -57,8 +59,8 @@ class Library:
         return versions[version]
 
     def check(self) -> None:
-        """Refuse a wrong choice, or a fault in a user's template that is in use."""
-        for name in {**self._chosen, **catalog()}:
+        """Refuse a fault in a user's template that is in use."""
+        for name in catalog() if self.folder else ():
             if is_own(template := self.get(name)):
                 check(template)
 
@@ -79,6 +81,8 @@ class Library:
     def copy(self, template: Template) -> Template:
         """Start the next version of a prompt in the user's folder."""
         assert self.folder
+        if self.folder.resolve() == SHIPPED.resolve():
+            raise InputError(f"{self.folder} holds the shipped prompts. Name another folder for your own.")
         name, version = template.name, self.versions(template.name)[-1].version + 1
         new = Template(name, version, self.folder / f"{name}.v{version}.jinja")
         heading = f"{{# format {FORMAT}. Variables: {', '.join(catalog()[name].example)}. #}}\n"
