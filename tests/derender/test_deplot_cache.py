@@ -81,7 +81,7 @@ def test_the_graphs_are_built_once_with_a_progress_bar(folder, builds, capsys):
     assert (printed.out, "100%" in printed.err) == ("", True)
     assert cache.prepare(folder, int8=True) == entry
     assert (len(builds), capsys.readouterr().err) == (1, "")
-    assert entry.parent.name == "deplot-v1"
+    assert entry.parent.name == "deplot-v2"
 
 
 def test_first_uses_at_once_share_one_build(folder, builds):
@@ -126,7 +126,7 @@ def test_other_weights_get_another_entry(folder):
 def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, monkeypatch):
     asked = []
 
-    def download(repository, name, revision):
+    def download(repository, name, revision, local_files_only):
         asked.append((repository, revision))
         return folder / name
 

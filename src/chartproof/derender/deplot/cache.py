@@ -2,49 +2,59 @@
 
 import hashlib
 import json
-import os
 import shutil
+from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
+import xxhash
 from filelock import FileLock
-from platformdirs import user_cache_path
 
 from chartproof.errors import InputError, ModelError
+from chartproof.store import cache_folder
 
 REPOSITORY = "google/deplot"
 REVISION = "6e76d62430da16986be3426bae32301fb9115397"
 
-_FORMAT = 1  # of a cache entry; raise it with any change to what `_build` writes
+_FORMAT = 2  # of a cache entry; raise it with any change to what `_build` writes
 _SOURCES = "tokenizer.json", "model.safetensors"
 _CHECKSUMS = "checksums.json"
+_DIGESTS = {"deplot-v2": xxhash.xxh3_128, "deplot-v1": hashlib.sha256}  # the formats that run, newest first
+
+
+def identity(folder: Path | None) -> str:
+    """Tells these weights from any others, without loading them."""
+    return _fingerprint(folder) if folder else REVISION
 
 
 def prepare(folder: Path | None, *, int8: bool) -> Path:
-    """The folder of the graphs and vocabulary, built first if it is missing or damaged."""
-    root = Path(os.environ.get("CHARTPROOF_CACHE_DIR") or user_cache_path("chartproof")).expanduser()
-    origin = _fingerprint(folder) if folder else REVISION
-    entry = root / f"deplot-v{_FORMAT}" / f"{origin[:12]}-{'int8' if int8 else 'fp32'}"
+    """The folder of the graphs and vocabulary, built first if it is missing or damaged.
+
+    Graphs that are there already serve in their place where that needs a download, or cannot be done.
+    """
+    root, origin = cache_folder(), identity(folder)[:12]
+    entry = root / f"deplot-v{_FORMAT}" / f"{origin}-{'int8' if int8 else 'fp32'}"
     if _intact(entry):  # checked before locking, so that a read-only cache serves
         return entry
+    spare = next(filter(_intact, (root / name / f"{origin}-int8" for name in _DIGESTS)), None)
     try:
-        entry.parent.mkdir(parents=True, exist_ok=True)
-        with FileLock(entry.with_suffix(".lock")):
-            if not _intact(entry):  # another process may have built it while this one waited
-                _build(folder or download(), entry, int8=int8)
-    except OSError as error:
-        raise ModelError(
-            f"DePlot cannot be cached in {root} ({error.strerror or error}). "
-            "Set CHARTPROOF_CACHE_DIR to a writable folder with 1 GB free."
-        ) from error
+        _build_once(entry, lambda: folder or download(offline=spare is not None), int8=int8)
+    except ModelError:
+        if spare is None:
+            raise
+        return spare
     return entry
 
 
-def download() -> Path:
+def download(*, offline: bool = False) -> Path:
     """The folder of the published files. The hub's client keeps them, and shows its own progress bar."""
     from huggingface_hub import hf_hub_download
 
     try:
-        paths = [hf_hub_download(REPOSITORY, name, revision=REVISION) for name in _SOURCES]
+        paths = [
+            hf_hub_download(REPOSITORY, name, revision=REVISION, local_files_only=offline)
+            for name in _SOURCES
+        ]
     except Exception as error:  # the client lets through the errors of each transport that it uses
         raise ModelError(
             f"{REPOSITORY} could not be downloaded from huggingface.co ({type(error).__name__}). Check the "
@@ -64,6 +74,19 @@ def _fingerprint(folder: Path) -> str:
             f"from huggingface.co/{REPOSITORY}."
         ) from error
     return hashlib.sha256(repr([(stat.st_size, stat.st_mtime_ns) for stat in stats]).encode()).hexdigest()
+
+
+def _build_once(entry: Path, source: Callable[[], Path], *, int8: bool) -> None:
+    try:
+        entry.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(entry.with_suffix(".lock")):
+            if not _intact(entry):  # another process may have built it while this one waited
+                _build(source(), entry, int8=int8)
+    except OSError as error:
+        raise ModelError(
+            f"DePlot cannot be cached in {cache_folder()} ({error.strerror or error}). "
+            "Set CHARTPROOF_CACHE_DIR to a writable folder with 1 GB free."
+        ) from error
 
 
 def _build(source: Path, entry: Path, *, int8: bool) -> None:
@@ -100,9 +123,10 @@ def _intact(entry: Path) -> bool:
 
 
 def _checksums(entry: Path) -> dict[str, str]:
+    digest: Any = _DIGESTS[entry.parent.name]
     checksums = {}
     for path in entry.glob("[!.]*"):  # file browsers leave hidden files
         if path.name != _CHECKSUMS:
             with path.open("rb") as file:
-                checksums[path.name] = hashlib.file_digest(file, "sha256").hexdigest()
+                checksums[path.name] = hashlib.file_digest(file, digest).hexdigest()
     return checksums
