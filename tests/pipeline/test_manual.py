@@ -9,7 +9,7 @@ def page(pytestconfig, name="docs/python.md"):
     return (pytestconfig.rootpath / name).read_text(encoding="utf-8")
 
 
-PAGES = ["python", "tables", "summaries", "languages", "checking", "inflection", "templates"]
+PAGES = ["python", "tables", "summaries", "languages", "checking", "inflection", "templates", "spending"]
 
 
 @pytest.mark.parametrize("name", ["README.md", *(f"docs/{name}.md" for name in PAGES)])
