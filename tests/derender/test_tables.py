@@ -119,7 +119,7 @@ def test_a_new_title_brings_its_scale_and_keeps_that_of_a_long_table():
         (".", "Cannot read '.'"),
         (b"", "is empty"),
         (b" \n\n", "is empty"),
-        (b"PK\x03\x04rest", "Save the sheet as CSV"),
+        (b"PK\x03\x04rest", "workbook is damaged"),
         (b"\x00\x01\x81\xff", "not text"),
         (b"Year Solar\n2019 26", "comma, semicolon or tab"),
         (b'Year,Solar\n2017,20\n"2018,21\n2019,26', "A quote opens in the row that starts with '2018'"),

@@ -5,13 +5,13 @@ from functools import reduce
 
 from chartproof.chart.cells import decimal_mark, is_gap, text_of
 from chartproof.chart.forecasts import first_forecast_year, future, marked_forecasts, says_forecast
-from chartproof.chart.grid import find_grid
+from chartproof.chart.grid import find_grid, whole_grid
 from chartproof.chart.labels import Heading, make_labels, read_header, read_heading
-from chartproof.chart.layout import Layout, lay_out
+from chartproof.chart.layout import Layout, first_column_labels, lay_out
 from chartproof.chart.model import Chart, Label, Unit
 from chartproof.chart.roles import find_roles
-from chartproof.chart.units import NO_UNIT, has_unread_scale, inherit
-from chartproof.chart.values import column_units, read_values
+from chartproof.chart.units import NO_UNIT, bracketed_units, has_unread_scale, inherit
+from chartproof.chart.values import clash, column_units, read_values, spoken
 from chartproof.chart.words import load, message
 
 
@@ -24,16 +24,19 @@ def build(
     headed: bool = False,
     continental: bool = False,
     measure: Heading | None = None,
+    notes: Iterable[str] = (),
+    labelled: bool = False,
 ) -> Chart:
     """`headed`: the first row is surely the header. `continental`: the source hints at decimal commas.
 
-    `measure` is the header that the values had, if the table has been made wide before.
+    `measure` is the header that the values had, if the table has been made wide before. `notes` stood around
+    the table. `labelled`: the rows are one header, one column of labels and values, so no layout is guessed.
     """
     doubts = list(warnings)
-    grid = find_grid(rows, doubts, headed=headed)
-    layout = lay_out(grid)
+    grid = whole_grid(rows) if labelled else find_grid(rows, doubts, headed=headed)
+    layout = first_column_labels(grid) if labelled else lay_out(grid)
     title = title or next(iter(grid.above), "")
-    notes = [line for line in grid.above + grid.below if line != title]
+    notes = [line for line in (*grid.above, *grid.below, *map(text_of, notes)) if line and line != title]
     heading, measure = read_heading(text_of(title)), measure or read_header(layout.measure)
     headers = [read_header(column.header) for column in layout.series]
     stubs = [read_heading(cell) for cell in layout.labels.cells]
@@ -49,6 +52,7 @@ def build(
         if overall.scale == 1
         and has_unread_scale(given.name, headers[0].unit if given is heading else given.unit)
     ]
+    doubts += filter(None, (_two_units(header) for header in headers))
     row_units = [stub.unit for stub in stubs]
     by_column = [
         read_values(
@@ -120,14 +124,16 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
         if chart.measure and len(units) == 1 and read_heading(chart.title).unit == NO_UNIT:
             measure = measure._replace(unit=units.pop())
         again = build(
-            [*chart.to_rows(), [], *([note] for note in chart.notes)],
+            chart.to_rows(),
             title=title,
             estimated=chart.estimated,
             warnings=chart.warnings,
             headed=True,
             measure=measure,
+            notes=chart.notes,
+            labelled=not chart.detail_names and not chart.column_order and any(r.text for r in chart.rows),
         )
-        chart = again.model_copy(update={"axis": chart.axis})
+        chart = again.model_copy(update={"axis": chart.axis, "sampled": chart.sampled})
     if estimated:
         values = tuple(
             tuple(value and value.model_copy(update={"estimated": True}) for value in row)
@@ -135,6 +141,14 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
         )
         chart = chart.model_copy(update={"values": values})
     return chart
+
+
+def _two_units(header: Heading) -> str | None:
+    """A warning for a header that contradicts itself, as "Rent (€)" does above a row of units with "$"."""
+    for other in bracketed_units(header.text):
+        if clash(header.unit, other):
+            return message("clashing_units", column=header.text, own=spoken(header.unit), other=spoken(other))
+    return None
 
 
 def _noted_units(notes: Sequence[str], layout: Layout) -> list[Unit]:

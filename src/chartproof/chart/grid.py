@@ -13,6 +13,7 @@ from chartproof.errors import InputError
 
 MAX_CELLS = 200_000
 
+_MOST_HEADER_ROWS = 3  # groups, names and units
 _WORDS = load("layout")
 _NOTE = re.compile(rf"[*†‡©¹²³]|# |{any_of(_WORDS['notes'])}(?:\(s\))?(?: ?:|$| on\b| at\b)", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]+:?|[-+=]{3,}")
@@ -40,6 +41,16 @@ def is_year(text: str) -> bool:
     return bool(_YEAR.fullmatch(text))
 
 
+def is_note(line: str) -> bool:
+    return bool(_NOTE.match(line))
+
+
+def whole_grid(rows: Iterable[Iterable[object]]) -> Grid:
+    """Rows of one length that are known to be a header and a body."""
+    header, *body = _as_text(rows)
+    return Grid(header, body)
+
+
 def find_grid(rows: Iterable[Iterable[object]], warnings: list[str], *, headed: bool) -> Grid:
     """`headed` says that the first row is known to be the header."""
     lines = [line for line in _as_text(rows) if not _is_rule(line)]
@@ -62,8 +73,9 @@ def find_grid(rows: Iterable[Iterable[object]], warnings: list[str], *, headed: 
     body = [row for row in body if row[0] or not all(map(is_gap, row))]
     if headed or _is_header(first, body):
         header, body = first, [row for row in body if row != first or not any(map(_is_words, first[1:]))]
-        if len(body) > 1 and _is_second_header(header, body):
-            header, body = _merged(header, body[0]), body[1:]
+        for _ in range(_MOST_HEADER_ROWS - 1):
+            if len(body) > 1 and _is_second_header(header, body):
+                header, body = _merged(header, body[0]), body[1:]
         if not body:
             raise InputError(message("no_rows"))
     else:
@@ -132,7 +144,7 @@ def _table_end(lines: list[Row], start: int) -> int:
         if not any(line):
             continue
         numbers = any(parse_number(cell) and not is_year(cell) for cell in line[1:])
-        if _NOTE.match(line[0]) and not numbers:
+        if is_note(line[0]) and not numbers:
             end = index
         elif any(parse_number(cell) or (cell and is_gap(cell)) for cell in line[1:]) or parse_number(line[0]):
             break
@@ -168,12 +180,15 @@ def _is_header(first: Row, body: list[Row]) -> bool:
 def _is_second_header(header: Row, body: list[Row]) -> bool:
     """Whether the first row goes on with the header: a row of units, or names under merged group names."""
     cells = [cell for cell in body[0][1:] if cell]
-    over_numbers = [cell for cell, below in zip(body[0][1:], body[1][1:], strict=True) if parse_number(below)]
+    first_row = next((row for row in body[1:_MOST_HEADER_ROWS] if any(map(parse_number, row[1:]))), [])
+    unlabelled = body[0][0] in ("", header[0])
+    grouped = "" in header[1:] or len(set(header[1:])) < len(header) - 1
     names_the_labels = body[0][0].lower() in _WORDS["corners"] or len(set(cells)) == len(header) - 1 > 1
     return (
-        bool(over_numbers and cells)
-        and not (header[0] and body[0][0] and not names_the_labels and not all(map(_is_unit, cells)))
-        and all(_is_words(cell) or (is_year(cell) and "" in header[1:] and not body[0][0]) for cell in cells)
+        bool(first_row and cells)
+        and (first_row is body[1] or unlabelled)
+        and (unlabelled or not header[0] or names_the_labels or all(map(_is_unit, cells)))
+        and all(_is_words(cell) or (is_year(cell) and grouped and unlabelled) for cell in cells)
     )
 
 
@@ -181,9 +196,11 @@ def _merged(upper: Row, lower: Row) -> Row:
     merged, group = [(lower[0] if lower[0].lower() in _WORDS["corners"] else upper[0]) or lower[0]], ""
     for top, bottom in zip(upper[1:], lower[1:], strict=True):
         group = "" if top.lower() in _WORDS["placeholders"] and top else top or group
-        merged.append(
-            (f"{group} ({bottom.strip('()[]')})" if _is_unit(bottom) else f"{group} {bottom}").strip()
-        )
+        unit = bottom.strip("()[]")
+        if bottom == top or group.endswith(f"({unit})"):
+            merged.append(group)
+        else:
+            merged.append((f"{group} ({unit})" if _is_unit(bottom) else f"{group} {bottom}").strip())
     return merged
 
 

@@ -56,7 +56,7 @@ class Layout:
 
 
 def lay_out(grid: Grid) -> Layout:
-    columns = [_column(header, [row[i] for row in grid.body], i) for i, header in enumerate(grid.header)]
+    columns = _columns(grid)
     if len(grid.body) == 1 and len(columns) > 1 and _lacks_labels(columns):  # one row of values, named above
         columns = [_column("", grid.header, 0), _column("", grid.body[0], 1)]
     texts = [column for column in columns if column.is_years or not column.is_numeric]
@@ -85,6 +85,17 @@ def lay_out(grid: Grid) -> Layout:
     if layout.labels.distinct < len(grid.body) and (other := _pivot(layout) or _relabel(layout)):
         return other
     return replace(layout, details=numbering + layout.details)
+
+
+def first_column_labels(grid: Grid) -> Layout:
+    labels, *series = _columns(grid)
+    if not any(any(column.numbers) for column in series):
+        raise InputError(message("no_numbers"))
+    return Layout(labels, [], series)
+
+
+def _columns(grid: Grid) -> list[Column]:
+    return [_column(header, [row[i] for row in grid.body], i) for i, header in enumerate(grid.header)]
 
 
 def _column(header: str, cells: Row, place: int) -> Column:

@@ -143,6 +143,13 @@ def split_note(text: str) -> tuple[str, Unit]:
     return text, NO_UNIT
 
 
+def bracketed_units(text: str) -> list[Unit]:
+    """The unit of every pair of brackets that names one."""
+    notes = _BRACKETS.findall(text[:_LONGEST_HEADING])
+    found = (parse_unit(note.removeprefix("in ")) for note in notes if not is_wordlike(note))
+    return [unit for unit in found if unit]
+
+
 def has_unread_scale(name: str, unit: Unit) -> bool:
     """Whether what is left of a heading still seems to give a scale."""
     return unit.scale == 1 and len(name) <= _LONGEST_HEADING and bool(_SCALE_IN_NOTE.search(name))

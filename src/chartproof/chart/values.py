@@ -22,7 +22,7 @@ def column_units(headers: Sequence[str], noted: Sequence[Unit], title: Unit) -> 
     """For each column, the unit that its header gives and what the title may add."""
     lone = len(headers) == 1
     own = [
-        unit if unit != NO_UNIT or not (lone or title == NO_UNIT) else _unit_as_header(header)
+        unit if unit != NO_UNIT or not (lone or title == NO_UNIT) else unit_as_header(header)
         for header, unit in zip(headers, noted, strict=True)
     ]
     alike = len(set(own)) == 1
@@ -36,7 +36,7 @@ def column_units(headers: Sequence[str], noted: Sequence[Unit], title: Unit) -> 
     ]
 
 
-def _unit_as_header(header: str) -> Unit:
+def unit_as_header(header: str) -> Unit:
     """A header may be nothing but a unit: "Million euros", "Hours", "%"."""
     text = header.split(" (")[0]
     unit = parse_unit(text) if 2 < len(text) < 60 or text in ("%", "$", "€", "£", "kg", "km") else None
@@ -61,8 +61,8 @@ def read_values(
     filled = [unit for unit, number in zip(written, column.numbers, strict=True) if number]
     if marked and not filled[0].name and len(marked) * 2 <= len(filled):
         shared = NO_UNIT  # a sign in the first cell stands for all, but a last row in "%" is only itself
-    if clash := next((pair for pair in combinations((shared, header, title), 2) if _clash(*pair)), None):
-        own, other = map(_spoken, clash)
+    if both := next((pair for pair in combinations((shared, header, title), 2) if clash(*pair)), None):
+        own, other = map(spoken, both)
         warnings.append(message("clashing_units", column=column.header, own=own, other=other))
 
     @cache
@@ -94,7 +94,7 @@ def read_values(
     return values
 
 
-def _clash(own: Unit, outer: Unit) -> bool:
+def clash(own: Unit, outer: Unit) -> bool:
     """Whether two statements of a unit cannot both hold: millions and billions, or euros and dollars."""
     if 1 != own.scale != outer.scale != 1:
         return True
@@ -105,7 +105,7 @@ def _clash(own: Unit, outer: Unit) -> bool:
     )
 
 
-def _spoken(unit: Unit) -> str:
+def spoken(unit: Unit) -> str:
     scales = (word for word, power in load("units")["scales"].items() if 10**power == unit.scale)
     return f"{next(scales, f'{unit.scale:,.0f}' * (unit.scale > 1))} {unit.name}".strip()
 
