@@ -3,14 +3,16 @@
 import itertools
 import json
 import shutil
+import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 from safetensors.numpy import save_file
 
-from chartproof.derender.deplot import DePlot, cache, network
+from chartproof.derender.deplot import DePlot, cache, model, network, runtime
 from chartproof.derender.deplot.model import Model
 from chartproof.derender.deplot.patches import to_patches
 from chartproof.errors import InputError, ModelError
@@ -69,6 +71,32 @@ def builds(monkeypatch):
     calls, export = [], network.export
     monkeypatch.setattr(network, "export", lambda *args, **kw: calls.append(export(*args, **kw)))
     return calls
+
+
+@pytest.fixture
+def first_format(root):
+    """A tiny network's entry, as the code of format 1 wrote it."""
+    with tarfile.open(Path(__file__).with_name("deplot-v1.tar.xz")) as archive:
+        archive.extraction_filter = lambda member, _: member
+        archive.extractall(root)
+    return next(root.glob("deplot-v1/*"))
+
+
+@pytest.fixture
+def offline(monkeypatch):
+    """No network, and nothing in the hub's cache. Holds an entry for each try to connect."""
+    tries = []
+
+    def download(*_, local_files_only, **__):
+        tries.extend([] if local_files_only else ["connect"])
+        raise ConnectionError
+
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+    return tries
+
+
+def first_tokens(model, count):
+    return list(itertools.islice(model.tokens(PICTURE), count))
 
 
 def leftovers(root):
@@ -139,11 +167,34 @@ def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, monkeypatch):
     assert asked == [("google/deplot", cache.REVISION)] * 2
 
 
-def test_a_failed_download_names_the_way_to_work_offline(monkeypatch):
-    def offline(*_, **__):
-        raise ConnectionError
+def test_the_first_format_reads_on_without_a_network(first_format, offline):
+    assert cache.prepare(None, int8=True) == first_format
+    assert offline == []
+    assert "".join(token.text for token in first_tokens(Model(first_format), 6)) == " w34 w15 w0 w0 w0 w22"
 
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", offline)
+
+def test_the_first_format_gives_way_where_the_weights_are_at_hand(first_format, folder, monkeypatch):
+    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: folder / name)
+    assert cache.prepare(None, int8=True).parent.name == "deplot-v2"
+
+
+def test_the_first_format_serves_where_no_other_can_be_written(first_format, root, offline):
+    (root / "deplot-v2").write_text("a file in the way")
+    assert cache.prepare(None, int8=True) == first_format
+
+
+def test_a_damaged_entry_of_the_first_format_is_not_used(first_format, offline):
+    (first_format / "decoder.weights").write_bytes(b"")
+    with pytest.raises(ModelError, match="could not be downloaded"):
+        cache.prepare(None, int8=True)
+
+
+def test_the_weights_identity_needs_no_cache(folder, root):
+    assert cache.identity(None) == cache.REVISION != cache.identity(folder)
+    assert not root.exists()
+
+
+def test_a_failed_download_names_the_way_to_work_offline(offline):
     with pytest.raises(ModelError, match="CHARTPROOF_DEPLOT_FOLDER"):
         cache.prepare(None, int8=True)
 
@@ -174,11 +225,46 @@ def test_a_cache_that_cannot_be_written_names_its_setting(folder, root):
         DePlot(folder).read(PICTURE)
 
 
-def test_the_int8_decoder_follows_the_fp32_one(folder):
-    exact, rounded = (
-        list(itertools.islice(Model(cache.prepare(folder, int8=int8)).tokens(PICTURE), 3))
-        for int8 in (False, True)
+@pytest.mark.parametrize("int8", [False, True])
+def test_guesses_save_steps_and_change_nothing(folder, monkeypatch, int8):
+    tiny, steps = Model(cache.prepare(folder, int8=int8)), []
+
+    class Guesser:
+        """Knows the text, but for every fifth token."""
+
+        def __init__(self, ids, hints):
+            self.ahead = [
+                (ids[piece] + 1) % WORDS if index % 5 == 4 else ids[piece]
+                for index, piece in enumerate(hints)
+            ]
+
+        def follow(self, piece):
+            self.ahead = self.ahead[1:]
+
+        def draft(self):
+            steps.append(1)
+            return iter(self.ahead)
+
+    monkeypatch.setattr(model, "Drafter", Guesser)
+    plain = first_tokens(tiny, 20)
+    assert len(steps) == len(plain) == 20
+    guessed = list(itertools.islice(tiny.tokens(PICTURE, [token.text for token in plain]), 20))
+    assert len(steps) == 20 + 4
+    assert [token.text for token in guessed] == [token.text for token in plain]
+    assert [t.probability for t in guessed] == pytest.approx(
+        [t.probability for t in plain], abs=0.05 if int8 else 1e-4
     )
+
+
+def test_a_gpu_provider_that_cannot_start_leaves_the_processor(monkeypatch):
+    listed = ["CUDAExecutionProvider", "CPUExecutionProvider"]
+    monkeypatch.setattr(runtime._onnxruntime(), "get_available_providers", lambda: listed)
+    with pytest.warns(UserWarning, match="CUDAExecutionProvider"):
+        assert runtime.best_device() == "cpu"
+
+
+def test_the_integer_graphs_follow_the_fp32_ones(folder):
+    exact, rounded = (first_tokens(Model(cache.prepare(folder, int8=int8)), 3) for int8 in (False, True))
     assert len(exact) == 3
     assert [token.text for token in rounded] == [token.text for token in exact]
     assert [t.probability for t in rounded] == pytest.approx([t.probability for t in exact], abs=0.05)
