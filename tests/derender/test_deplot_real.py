@@ -84,7 +84,7 @@ def test_fp32_from_a_local_folder_matches_transformers(rain, tmp_path, monkeypat
     monkeypatch.setenv("CHARTPROOF_CACHE_DIR", str(tmp_path))
     entry = cache.prepare(cache.download(), int8=False)
     try:
-        tokens, finished = Model(entry).transcribe(rain)
+        tokens, finished = Model(entry).transcribe(rain, ["Rainfall (mm)", *RAIN])
     finally:
         shutil.rmtree(entry)  # pytest would keep the gigabyte for three runs
     assert finished
