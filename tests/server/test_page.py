@@ -232,6 +232,16 @@ def test_a_failed_or_stopped_reading_keeps_the_chart_before(visit, serve, reader
     expect(page.get_by_role("button", name="Choose a chart")).to_be_focused()
 
 
+def test_evidence_is_brought_into_view_in_a_wide_table(page, audit):
+    lines = [["Town", *range(2000, 2020)], ["Aby", *range(20)], ["Bro", *range(50, 70)]]
+    with new_summary(page):
+        pick(page, "\n".join(",".join(map(str, line)) for line in lines).encode())
+    check(page, "Bro was 68 in 2018.")
+    for name in "68, evidence", "Bro":
+        expect(page.get_by_role("button", name=name, exact=True)).to_be_in_viewport()
+    audit(page)
+
+
 def test_evidence_is_found_on_a_later_page_of_a_long_table(page):
     with new_summary(page):
         pick(page, "\n".join(["Year,Sales", *(f"{1800 + n},{n + 1}" for n in range(220))]).encode())

@@ -3,6 +3,7 @@
 import { $, element, showWarnings, unseen } from "./dom.js";
 
 const CELLS_A_PAGE = 1000;
+const NARROW = 4; // columns; a table with more gets more of the page
 const HEADER = -1; // the row of the column labels, and the column of the row labels
 const MOVES = {
   ArrowUp: [-1, 0],
@@ -42,6 +43,7 @@ export class Table {
   open(chart) {
     this.#chart = chart;
     this.#first = 0;
+    $("desk").classList.toggle("wide-table", chart.columns.length + chart.detail_names.length > NARROW);
     this.#build();
     this.update(chart, new Set());
   }
@@ -200,6 +202,7 @@ export class Table {
     if (cell.top < box.top + cell.height || cell.bottom > box.bottom) {
       scroller.scrollTop += cell.top - box.top - box.height / 3;
     }
-    if (cell.left < box.left || cell.right > box.right) scroller.scrollLeft += cell.right - box.right;
+    const labels = button.closest("tr").firstChild.getBoundingClientRect();
+    if (cell.left < labels.right || cell.right > box.right) scroller.scrollLeft += cell.right - box.right;
   }
 }
