@@ -28,6 +28,13 @@ def test_a_correction_is_exact_and_every_other_doubt_stays(client, reading):
     assert report["warnings"] == ["It is blurred."]
 
 
+def test_a_chart_that_was_changed_by_hand_is_refused(client, reading):
+    untimed, stepless = reading.model_dump(mode="json"), reading.model_dump(mode="json")
+    untimed["rows"][0]["period"], stepless["values"][0][0]["step"] = None, 0
+    for chart in untimed, stepless:
+        assert "`edits`" in client.post("/v1/summarize", json={"chart": chart}).json()["error"]["message"]
+
+
 def test_a_new_title_rescales_and_keeps_each_cells_doubt(reading):
     corrected = edited(reading, [Edit(row=1, column=0, text="31")])
     chart = edited(corrected, [], "Museum visitors (in thousands)")

@@ -38,7 +38,7 @@ def test_each_route_returns_exactly_what_the_pipeline_does(client, energy_rows):
         assert response.text == expected.model_dump_json()
 
 
-@pytest.mark.parametrize("field", ["file", "table"])
+@pytest.mark.parametrize("field", ["file", "table", "image"])
 def test_an_upload_goes_by_its_content(client, energy_rows, field):
     upload = {field: ("../chart.png", CSV.encode("utf-16"), "image/png")}
     response = client.post("/v1/check", files=upload, data={"text": TEXT, "fix": "true"})
@@ -66,7 +66,7 @@ def test_an_image_may_come_in_any_usual_way(client, png):
 
 
 def test_json_is_read_as_people_send_it(client):
-    body = b'\xef\xbb\xbf{"table": [{"Town": "Aby", "Rate": 2.50}, {"Town": "Bro", "Rate": NaN}]}'
+    body = b'\xef\xbb\xbf{"table": [{"Town": "Aby", "N": 2.50}, {"Town": "Bro", "N": NaN}], "stream": null}'
     response = client.post("/v1/read", content=body)  # no content type
     assert Chart.model_validate_json(response.content).to_rows()[1:] == [["Aby", "2.50"], ["Bro", ""]]
 
@@ -171,6 +171,12 @@ def test_a_failed_model_is_502_and_a_spent_budget_402(serve, energy_rows):
     assert error_of(failing.post("/v1/summarize", json=body), 502)["message"] == "The model is down."
     spent = serve(Pipeline(FakeModel("Solar rose."), max_requests=0))
     assert error_of(spent.post("/v1/summarize", json=body), 402)["code"] == "over_budget"
+
+
+def test_the_metrics_show_what_the_model_was_asked(serve, energy_rows):
+    client = serve(Pipeline(FakeModel("Solar rose."), candidates=3))
+    assert client.post("/v1/summarize", json={"table": energy_rows}).json()["usage"]["requests"] == 3
+    assert "chartproof_model_requests_total 3.0" in client.get("/metrics").text
 
 
 def test_a_fault_of_the_servers_own_is_logged_and_not_shown(serve, png, caplog):

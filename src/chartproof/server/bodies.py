@@ -61,6 +61,19 @@ class Body(Frozen):
             raise ValueError("It holds no image. Give one in base64, or give another kind of file as `file`")
         return content
 
+    @field_validator("chart")
+    @classmethod
+    def _is_as_read(cls, chart: Chart | None) -> Chart | None:
+        """What every reading holds to, and a chart that was changed by hand may not."""
+        if chart is None:
+            return None
+        sides = (chart.rows, chart.columns)
+        timed = ({label.period is None for label in side if label.role == "item"} for side in sides)
+        sizes = (min(value.step, value.unit.scale) for row in chart.values for value in row if value)
+        if any(len(kinds) > 1 for kinds in timed) or not all(size > 0 for size in sizes):
+            raise ValueError("Send it as /v1/read gave it, and make changes with `edits`")
+        return chart
+
     @field_validator("encoding")
     @classmethod
     def _is_for_files(cls, name: str | None) -> str | None:

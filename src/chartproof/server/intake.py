@@ -64,7 +64,7 @@ async def _form(request: Request, limits: Limits) -> dict[str, str | bytes]:
 def _form_fields(form: dict[str, str | bytes]) -> dict[str, Any]:
     fields: dict[str, Any] = {}
     for name, value in form.items():
-        if isinstance(value, bytes) and name in ("table", "chart") and "file" not in form:
+        if isinstance(value, bytes) and name in ("table", "image", "chart") and "file" not in form:
             fields["file"] = value  # an upload goes by its content, whatever it is called
         elif isinstance(value, str) and name in _JSON_IN_FORMS:
             fields[name] = _parsed(value.encode())
@@ -79,7 +79,7 @@ def _json_fields(content: bytes) -> dict[str, Any]:
         raise Failure("not_an_object")
     if "table" in fields:  # its numbers stay as written, as a file's do: 2.50 is more exact than 2.5
         fields["table"] = json.loads(content, parse_float=Exact, parse_int=Exact)["table"]
-    return fields
+    return {name: value for name, value in fields.items() if value is not None}
 
 
 def _parsed(content: bytes) -> object:

@@ -4,27 +4,28 @@ from collections.abc import Iterable
 from functools import partial
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
+from prometheus_client.core import CounterMetricFamily
+from prometheus_client.registry import Collector
 from pydantic import BaseModel
 
-from chartproof.results import Localized, Report, Summary
+from chartproof.pipeline import Pipeline
+from chartproof.results import Report, Summary
 from chartproof.server.lanes import Lane
 
 _SECONDS = (0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10, 20, 40, 80, 160)
 
 
 class Metrics:
-    def __init__(self, lanes: Iterable[Lane]) -> None:
+    def __init__(self, pipeline: Pipeline, lanes: Iterable[Lane]) -> None:
         self.registry = registry = CollectorRegistry()
         ProcessCollector(registry=registry)
+        registry.register(_Spending(pipeline))
         counter, gauge = partial(Counter, registry=registry), partial(Gauge, registry=registry)
         self._requests = counter("chartproof_requests", "Requests answered.", ["route", "status"])
         self._seconds = Histogram(
             "chartproof_request_seconds", "Time to answer.", ["route"], buckets=_SECONDS, registry=registry
         )
         self._sentences = counter("chartproof_sentences", "Sentences in results.", ["verdict"])
-        self._calls = counter("chartproof_model_requests", "Requests to the language model.")
-        self._tokens = counter("chartproof_model_tokens", "The language model's tokens.", ["direction"])
-        self._cost = counter("chartproof_model_dollars", "The language model's cost, where it is known.")
         taken = gauge("chartproof_places_taken", "Requests that are running or waiting.", ["lane"])
         working = gauge("chartproof_workers_busy", "Workers in use, even if their client has left.", ["lane"])
         for lane in lanes:
@@ -39,8 +40,20 @@ class Metrics:
         if isinstance(result, Summary | Report):
             for sentence in result.sentences:
                 self._sentences.labels(sentence.verdict).inc()
-        if isinstance(result, Summary | Report | Localized):
-            self._calls.inc(result.usage.requests)
-            self._tokens.labels("input").inc(result.usage.input_tokens)
-            self._tokens.labels("output").inc(result.usage.output_tokens)
-            self._cost.inc(result.usage.cost or 0)
+
+
+class _Spending(Collector):
+    """The pipeline's own count, which includes the runs that failed or were stopped."""
+
+    def __init__(self, pipeline: Pipeline) -> None:
+        self._pipeline = pipeline
+
+    def collect(self) -> Iterable[CounterMetricFamily]:
+        usage = self._pipeline.usage
+        yield CounterMetricFamily("chartproof_model_requests", "Requests to the model.", usage.requests)
+        tokens = CounterMetricFamily("chartproof_model_tokens", "The model's tokens.", labels=["direction"])
+        tokens.add_metric(["input"], usage.input_tokens)
+        tokens.add_metric(["output"], usage.output_tokens)
+        yield tokens
+        if usage.cost is not None:
+            yield CounterMetricFamily("chartproof_model_dollars", "The model's cost.", usage.cost)

@@ -33,7 +33,7 @@ class Service:
         self.tables = Lane("tables", limits.workers, limits.queue)
         self.images = Lane("images", limits.image_workers, limits.image_queue)
         self._uploads = Room("uploads", self.tables.size + SPARE_UPLOADS)
-        self.metrics = Metrics([self.tables, self.images])
+        self.metrics = Metrics(pipeline, [self.tables, self.images])
 
     async def receive(self, request: Request, kind: type[Model]) -> Model:
         request.state.deadline = asyncio.get_running_loop().time() + self.limits.deadline
