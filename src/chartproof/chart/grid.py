@@ -179,7 +179,7 @@ def _is_header(first: Row, body: list[Row]) -> bool:
 
 def _is_second_header(header: Row, body: list[Row]) -> bool:
     """Whether the first row goes on with the header: a row of units, or names under merged group names."""
-    cells = [cell for cell in body[0][1:] if cell]
+    cells = [cell for cell in body[0][1:] if not is_gap(cell)]  # a dash stands for no unit
     first_row = next((row for row in body[1:_MOST_HEADER_ROWS] if any(map(parse_number, row[1:]))), [])
     unlabelled = body[0][0] in ("", header[0])
     grouped = "" in header[1:] or len(set(header[1:])) < len(header) - 1
@@ -197,7 +197,7 @@ def _merged(upper: Row, lower: Row) -> Row:
     for top, bottom in zip(upper[1:], lower[1:], strict=True):
         group = "" if top.lower() in _WORDS["placeholders"] and top else top or group
         unit = bottom.strip("()[]")
-        if bottom == top or group.endswith(f"({unit})"):
+        if bottom == top or is_gap(bottom) or group.endswith(f"({unit})"):
             merged.append(group)
         else:
             merged.append((f"{group} ({unit})" if _is_unit(bottom) else f"{group} {bottom}").strip())

@@ -121,6 +121,13 @@ YEARS = X + 2019
             ["2019", "2020", "2021"],
         ),
         (lambda ax: (ax.bar(YEARS, TEA, 0.4), ax.bar(YEARS + 0.4, MILK, 0.4)), ["2019", "2020", "2021"]),
+        (
+            lambda ax: (
+                ax.bar([2001, 2011, 2021], TEA),
+                ax.set_xticks([2000, 2010, 2020], [2000, 2010, 2020]),
+            ),
+            ["2001", "2011", "2021"],
+        ),
         (lambda ax: ax.plot(MONTHS, TEA), MONTH_NAMES),
         (lambda ax: ax.plot(MONTHS.tz_localize("Asia/Tokyo"), TEA), MONTH_NAMES),
         (lambda ax: ax.bar([date(2020, month, 1) for month in (1, 2, 3)], TEA, 20), MONTH_NAMES),

@@ -163,6 +163,13 @@ def test_aggregates_and_time_units_are_applied(y, cells):
     assert chart.to_rows()[1:] == [["Jan 2020", cells[0]], ["Feb 2020", cells[1]]]
 
 
+def test_plotly_warns_of_ticks_that_say_something_else_and_takes_na_for_a_gap():
+    axis = {"tickvals": [-2, 0], "ticktext": ["2", "0"]}
+    chart = read_table({"data": [{"x": SHOPS, "y": [-1, "n/a", -2]}], "layout": {"yaxis": axis}})
+    assert [row[0] and row[0].amount for row in chart.values] == [-1, None, -2]
+    assert 'the label "2" at -2' in chart.warnings[0]
+
+
 def test_a_plotly_pie_adds_up_the_values_of_a_label():
     assert read(px.pie(LONG, names="Drink", values="Sales")).to_rows()[1:] == [
         ["Tea", "5.6"],
@@ -216,6 +223,10 @@ def test_inline_data_is_read_in_each_of_its_forms(data, field):
         (lambda: BASE.mark_bar().encode(column="Drink:N"), "facet by 'column'"),
         (lambda: BASE.mark_bar().facet("Drink:N"), "panels .'facet'"),
         (lambda: BASE.mark_bar() | BASE.mark_line(), "panels .'hconcat'"),
+        (
+            lambda: alt.Chart(LONG).mark_bar().encode(x="Shop", y="mean(Sales)", tooltip=["Drink"]),
+            "'tooltip'",
+        ),
         (lambda: BASE.mark_boxplot(), "'boxplot'"),
         (lambda: BASE.mark_bar().encode(y="Price:Q"), "no field 'Price'"),
         (lambda: alt.Chart(DATED).mark_bar().encode(x="week(Day):O", y="Tea"), "timeUnit 'week'"),

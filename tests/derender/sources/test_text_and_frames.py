@@ -83,6 +83,11 @@ def test_a_part_of_a_plain_file_is_refused(tmp_path):
 
 def test_a_row_of_units_that_contradicts_the_header_gives_a_warning():
     assert "both as dollars and as euros" in read_table("City,Rent (€)\n,$\nRome,9\nBern,12").warnings[0]
+    assert read_table("Year,Shops,Cost\n,-,$\n2019,1,2\n2020,3,4").to_rows()[0] == [
+        "Year",
+        "Shops",
+        "Cost ($)",
+    ]
     agreed = read_table("City,Rent (€)\n,€\nRome,9\nBern,12")
     assert (agreed.columns[0].text, agreed.warnings) == ("Rent (€)", [])
 

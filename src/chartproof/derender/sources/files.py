@@ -15,7 +15,7 @@ MAX_BYTES = 50_000_000
 
 _ENCODINGS = ["utf_8", "utf_16", "cp1252"]  # the first that fits wins: any bytes fit the last
 _FENCED = re.compile(r"\s*```[\w-]*\r?\n(.*)```\s*", re.DOTALL)  # as chat models hand tables over
-_NO_PATH = re.compile(r'\s*(?:\{\s*"|\[\s*[\[{]|\S.*[\r\n]\s*\S)')  # JSON, or more than one line
+_NO_PATH = re.compile(r'\s*+(?:\{\s*"|\[\s*[\[{]|[^\r\n]++[\r\n]\s*\S)')  # JSON, or more than one line
 
 
 class File(NamedTuple):

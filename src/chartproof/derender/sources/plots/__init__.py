@@ -1,7 +1,6 @@
 """Plots: matplotlib and Plotly figures, and Vega-Lite specs. None of their libraries is loaded for this."""
 
 from collections.abc import Callable, Mapping
-from importlib import import_module
 from typing import Any
 
 from chartproof.chart.words import load, message
@@ -15,7 +14,8 @@ def read(source: Any) -> Table | None:
     """None if the source is not a plot."""
     libraries = _libraries(source)
     if "matplotlib" in libraries or "matplotlib" in _libraries(_held(source, libraries)):
-        figures = import_module(f"{__name__}.figures")  # it needs numpy, which matplotlib has loaded
+        from chartproof.derender.sources.plots import figures  # it loads numpy
+
         return _table("matplotlib figure", lambda: figures.read(_held(source, libraries)))
     if "plotly" in libraries:
         return _table("Plotly figure", lambda: plotly.read(source.to_plotly_json()))

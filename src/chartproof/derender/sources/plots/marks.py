@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartproof.chart.grid import check_size
-from chartproof.derender.sources.plots.scales import is_a, is_labelled
+from chartproof.derender.sources.plots.scales import has_own_labels, is_a, is_labelled
 from chartproof.derender.sources.plots.series import refusal
 
 Numbers = NDArray[np.float64]
@@ -100,10 +100,13 @@ def _places(boxes: list[Numbers], axis: Any) -> list[Numbers]:
     centres = [(edges + widths / 2).round(9) for edges, widths, _, _ in boxes]
     if not centres:
         return []
-    ticks = _floats(axis.get_majorticklocs()) if is_a(axis.get_major_locator(), "FixedLocator") else None
-    if ticks is not None and len(ticks):
+    if has_own_labels(axis) and len(ticks := _floats(axis.get_majorticklocs())):
         nearest = [ticks[np.abs(places[:, None] - ticks).argmin(axis=1)] for places in centres]
-        if all(len(set(places)) == len(places) for places in nearest) and _within(nearest, centres, ticks):
+        reach = min(_step(ticks), *map(_step, centres), boxes[0][1].max() * len(boxes))
+        if all(
+            len(set(at)) == len(at) and np.abs(at - places).max() < reach
+            for at, places in zip(nearest, centres, strict=True)
+        ):
             return nearest
     if is_a(axis.get_units(), "UnitData") or is_a(axis.get_converter(), "PeriodConverter"):
         return [np.floor(places + 0.5 - 1e-6) for places in centres]
@@ -117,7 +120,7 @@ def _places(boxes: list[Numbers], axis: Any) -> list[Numbers]:
 
 def _around_numbers(centres: list[Numbers], edges: Numbers, widths: Numbers) -> list[Numbers]:
     """Series whose bars are all shifted alike are a group, around the whole numbers that are nearest."""
-    step = np.diff(np.sort(centres[0])).min(initial=np.inf)
+    step = _step(centres[0])
     shifts = [places - centres[0] if len(places) == len(centres[0]) else None for places in centres]
     if not all(shift is not None and np.ptp(shift) < 1e-6 and abs(shift[0]) < step for shift in shifts):
         return centres
@@ -128,10 +131,8 @@ def _around_numbers(centres: list[Numbers], edges: Numbers, widths: Numbers) -> 
     return [next(filter(_whole, [middle, *centres, *starts]), middle)] * len(centres)
 
 
-def _within(nearest: list[Numbers], centres: list[Numbers], ticks: Numbers) -> bool:
-    """Whether each bar is nearer to its tick than to where the series' next bar would be."""
-    steps = [np.diff(np.sort(places)).min(initial=np.inf) for places in (*centres, ticks)]
-    return all(np.abs(a - b).max() < min(steps) for a, b in zip(nearest, centres, strict=True))
+def _step(places: Numbers) -> float:
+    return float(np.diff(np.sort(places)).min(initial=np.inf))
 
 
 def _whole(places: Numbers) -> bool:

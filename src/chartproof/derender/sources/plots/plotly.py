@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import Any
 
-from chartproof.chart.cells import text_of
+from chartproof.chart.cells import is_gap, text_of
 from chartproof.chart.grid import check_size
 from chartproof.chart.periods import readings
 from chartproof.chart.words import load, message
@@ -52,8 +52,12 @@ def read(figure: Spec) -> Plot:
     if traces[0].get("type") == "pie":
         return _pie(traces[0], layout, titles)
     across = "y" if any(_is_horizontal(trace, layout) for trace in traces) else "x"
-    series = [_series(trace, layout, across) for trace in traces]
-    return Plot(series, _text(_axis(traces[0], layout, across).get("title")), titles)
+    axis = _axis(traces[0], layout, across)
+    labels = [_labels(trace, axis, across) for trace in traces]
+    shown = _in_view([label for own in labels for label in own if label], axis)
+    series = [_series(trace, layout, across, own, shown) for trace, own in zip(traces, labels, strict=True)]
+    doubts = _odd_ticks(_axis(traces[0], layout, "x" if across == "y" else "y"))
+    return Plot(series, _text(axis.get("title")), titles, warnings=doubts)
 
 
 def _check(figure: Spec, layout: Spec, traces: list[Spec]) -> None:
@@ -104,19 +108,27 @@ def _is_decoration(trace: Spec) -> bool:
 def _is_horizontal(trace: Spec, layout: Spec) -> bool:
     if trace.get("type") == "bar":
         return bool(trace.get("orientation", "h" if "y" not in trace else "v") == "h")
-    return any(text_of(value) and number_of(value) is None for value in _array(trace.get("y"))[:100])
+    return any(_is_text(value) for value in _array(trace.get("y"))[:100])
 
 
-def _series(trace: Spec, layout: Spec, across: str) -> Series:
-    along = "x" if across == "y" else "y"
-    values, axis = _array(trace.get(along)), _axis(trace, layout, across)
-    places = _array(trace[across]) if across in trace else _counted(trace, across, len(values))
+def _is_text(value: Any) -> bool:
+    return number_of(value) is None and not is_gap(text_of(value))
+
+
+def _labels(trace: Spec, axis: Spec, across: str) -> list[str]:
+    count = len(_array(trace.get("x" if across == "y" else "y")))
+    places = _array(trace[across]) if across in trace else _counted(trace, across, count)
     if places and _is_array(places[0]):  # categories on two levels
         places = [" ".join(map(text_of, parts)) for parts in zip(*map(_array, places), strict=True)]
-    if any(text_of(value) and number_of(value) is None for value in values):
+    return [label_of(place, is_date=axis.get("type") == "date") for place in places]
+
+
+def _series(trace: Spec, layout: Spec, across: str, labels: list[str], shown: set[str]) -> Series:
+    along = "x" if across == "y" else "y"
+    values, axis = _array(trace.get(along)), _axis(trace, layout, across)
+    if any(_is_text(value) for value in values):
         raise refusal(f"text or dates on its {along} axis of values")
     ticks = dict(zip(map(label_of, _array(axis.get("tickvals"))), _array(axis.get("ticktext")), strict=False))
-    labels = [label_of(place, is_date=axis.get("type") == "date") for place in places]
     if trace.get("mode") == "markers" and not ticks and any((number_of(x) or 0) % 1 for x in labels):
         raise refusal("a scatter plot of two quantities")
     value_axis = _axis(trace, layout, along)
@@ -124,7 +136,7 @@ def _series(trace: Spec, layout: Spec, across: str) -> Series:
     points = [
         (_text(ticks.get(label, label)), style.show(as_number(value)))
         for label, value in zip(labels, values, strict=False)  # Plotly, too, stops at the shorter
-        if label and _in_view(label, labels, axis)
+        if label in shown
     ]
     return Series(_text(trace.get("name")), points, _text(value_axis.get("title")))
 
@@ -136,18 +148,28 @@ def _counted(trace: Spec, across: str, count: int) -> list[float]:
     return [start + index * step for index in range(count)]
 
 
-def _in_view(label: str, labels: list[str], axis: Spec) -> bool:
+def _in_view(labels: list[str], axis: Spec) -> set[str]:
     ends = [label_of(end, is_date=axis.get("type") == "date") for end in _array(axis.get("range"))]
     if len(ends) != 2 or not all(ends) or axis.get("autorange") is True:
-        return True
-    first, last, number = map(number_of, (*ends, label))
-    if first is None or last is None or axis.get("type") == "date":  # ISO dates sort as text
-        return not readings(label) or min(ends)[: len(label)] <= label <= max(ends)
-    if number is None or axis.get("type") == "category":
-        number = labels.index(label)
-    elif axis.get("type") == "log":
-        first, last = 10**first, 10**last
-    return min(first, last) <= number <= max(first, last)
+        return set(labels)
+    if any(map(_is_text, ends)) or axis.get("type") == "date":  # ISO dates sort as text
+        return {x for x in labels if not readings(x) or min(ends)[: len(x)] <= x <= max(ends)}
+    low, high = sorted(10 ** float(end) if axis.get("type") == "log" else float(end) for end in ends)
+    if axis.get("type") != "category" and not any(map(_is_text, labels)):
+        return {label for label in labels if low <= float(label) <= high}
+    order = dict.fromkeys([*map(label_of, _array(axis.get("categoryarray"))), *labels])
+    shown = {label for place, label in enumerate(order) if low <= place <= high}
+    if len(shown) < len(order) and axis.get("categoryorder", "trace") not in ("trace", "array"):
+        raise refusal("a 'range' over sorted categories")
+    return shown
+
+
+def _odd_ticks(axis: Spec) -> list[str]:
+    """A warning if the value axis is labelled by hand with other numbers, as a pyramid's is."""
+    for place, text in zip(_array(axis.get("tickvals")), _array(axis.get("ticktext")), strict=False):
+        if number_of(text) != number_of(place):
+            return [message("odd_ticks", label=_text(text), position=float(place))]
+    return []
 
 
 def _style(trace: Spec, axis: Spec, along: str) -> Style:

@@ -14,6 +14,7 @@ from chartproof.derender.sources.table import PLAIN, Style
 from chartproof.errors import InputError
 
 _TICK = re.compile(r"(\D*?)(\d[\d.,' ]*(?<=\d))(.*)")
+_DATES = {"DateFormatter", "AutoDateFormatter", "ConciseDateFormatter"}
 _TRUTHFUL = {"ScalarFormatter", "LogFormatter", "LogitFormatter", "NullFormatter"}
 
 
@@ -37,19 +38,24 @@ def is_labelled(axis: Any) -> bool:
     return axis.have_units() or (is_a(axis.get_major_locator(), "FixedLocator") and any(worded))
 
 
+def has_own_labels(axis: Any) -> bool:
+    automatic = is_a(axis.get_major_formatter(), *_TRUTHFUL, *_DATES)
+    return is_a(axis.get_major_locator(), "FixedLocator") and not automatic
+
+
 def labeller(axis: Any, places: Sequence[float]) -> Callable[[float], str]:
     """The label at each of the places along the axis."""
     formatter = axis.get_major_formatter()
     ticks = _ticks(axis) if is_a(axis.get_major_locator(), "FixedLocator") else {}
     # Tick labels that the author set stand for the data, if every point has one.
-    if all(ticks.get(_key(place)) for place in places) and not is_a(formatter, *_TRUTHFUL, "DateFormatter"):
+    if all(ticks.get(_key(place)) for place in places) and has_own_labels(axis):
         return lambda place: ticks[_key(place)].removesuffix(" 00:00:00")
     if is_a(axis.get_units(), "UnitData"):
         categories = {float(at): plain(name) for name, at in axis.get_units()._mapping.items()}
         return _from(categories)
     if is_a(axis.get_converter(), "PeriodConverter"):
         return lambda place: _period(round(place), getattr(formatter, "freq", None) or axis.freq)
-    if is_a(axis.get_converter(), "DateConverter", "_SwitchableDateConverter") or hasattr(formatter, "tz"):
+    if is_a(axis.get_converter(), "DateConverter", "_SwitchableDateConverter") or is_a(formatter, *_DATES):
         return lambda place: _date(place, axis.get_units())
     if is_a(formatter, *_TRUTHFUL) or all(_shows(label, at) for at, label in ticks.items() if label):
         return lambda place: (

@@ -114,6 +114,8 @@ def _plot(layer: Spec, spec: Spec, formats: Mapping[str, Any]) -> Plot:
     }
     splits.pop((label["field"], label.get("timeUnit")), None)
     names = [" ".join(parts) for parts in zip(*(_labels(c, records) for c in splits.values()), strict=True)]
+    if "aggregate" in value:
+        _check_groups(layer, value, records, [labels, names or labels])
     own = next((text_of(c["datum"]) for n, c in channels.items() if "datum" in c and n not in "xy"), "")
     values = column(records, value["field"]) if "field" in value else [1] * len(records)
     axis = value.get("axis") or {}
@@ -147,7 +149,7 @@ def _channels(layer: Spec) -> dict[str, Spec]:
             channels[name] = condition if isinstance(condition, Mapping) and "field" in condition else given
             if used := next((key for key in _WORDS["settings"] if given.get(key) not in (None, False)), None):
                 raise refusal(repr(used))
-            if given.get("stack") == "normalize":
+            if given.get("stack") == "normalize" and name != "theta":
                 raise refusal("'stack': 'normalize'")
             if "labelExpr" in (given.get("axis") or given.get("legend") or {}):
                 raise refusal("'labelExpr'")
@@ -189,7 +191,7 @@ def _labels(channel: Spec, records: list[Spec]) -> list[str]:
 def _in_view(label: str, channel: Spec) -> bool:
     domain = (channel.get("scale") or {}).get("domain")
     if not isinstance(domain, list):
-        return bool(label)
+        return bool(label) or channel.get("type") not in ("temporal", "quantitative")
     if channel.get("timeUnit") or any(isinstance(end, Mapping) for end in domain):
         raise refusal("a 'domain' of dates on its axis of labels")
     ends = [label_of(end, is_date=channel.get("type") == "temporal") for end in domain]
@@ -198,6 +200,18 @@ def _in_view(label: str, channel: Spec) -> bool:
     if channel.get("type") == "quantitative":
         return bool(label) and min(map(float, ends)) <= float(label) <= max(map(float, ends))
     return label in ends
+
+
+def _check_groups(layer: Spec, value: Spec, records: list[Spec], keys: list[list[str]]) -> None:
+    """Every plain field, even a tooltip's, splits an aggregate's groups. Only stacked sums stay the same."""
+    if value["aggregate"] in ("sum", "count") and layer["mark"]["type"] in ("bar", "arc"):
+        return
+    groups = len(set(zip(*keys, strict=True)))
+    for name, given in layer["encoding"].items():
+        for channel in given if isinstance(given, list) else [given]:
+            plain = "field" in channel and "aggregate" not in channel
+            if plain and len(set(zip(*keys, _labels(channel, records), strict=True))) > groups:
+                raise refusal(f"an aggregate that its {name!r} splits further")
 
 
 def _aggregated(points: list[tuple[str, Any]], channel: Spec) -> list[tuple[str, Any]]:

@@ -1,10 +1,10 @@
 """OpenDocument spreadsheets (.ods). Their number styles are put as Excel's format codes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from functools import partial
-from itertools import islice, product
+from itertools import product
 from math import log10
 from xml.etree.ElementTree import Element
 
@@ -16,6 +16,7 @@ from chartproof.derender.sources.sheets.sheet import MAX_COLUMNS, Cell, Failure,
 from chartproof.errors import InputError
 
 _NUMBER_STYLES = ("number-style", "percentage-style", "currency-style", "date-style")
+_CELL_BYTES = 100  # a repeated cell counts as if it had been written out
 _HIDDEN = ("collapse", "filter")
 
 
@@ -75,7 +76,9 @@ def tabs(archive: Archive) -> list[Tab]:
             sheet.hidden_columns.update(columns if own.get("visibility") in _HIDDEN else ())
         elif element.tag == "table-row":
             rows = _run(row, own, "number-rows-repeated")
+            before = len(sheet.cells)
             _add_rows(sheet, rows, element, styles, column_styles)
+            archive.spend((len(sheet.cells) - before) * _CELL_BYTES)
             row = rows.stop
         else:
             styles.add(element)
@@ -103,14 +106,19 @@ def _add_rows(sheet: Sheet, rows: range, element: Element, styles: _Styles, colu
             down = _run(rows.start, own, "number-rows-spanned")
             sheet.merges.append((down, _run(columns.start, own, "number-columns-spanned")))
         style = own.get("style-name") or row_own.get("default-cell-style-name")
-        for down_at, across_at in islice(
-            product(rows[: MAX_CELLS + 1], columns[:MAX_COLUMNS]), MAX_CELLS + 1
-        ):
+        for down_at, across_at in product(*_within_limit(rows, columns)):
             inherited = column_styles[across_at] if across_at < len(column_styles) else ""
             if (shown := _cell(cell, own, styles.code(style or inherited))) == "":
                 break
             sheet.put(down_at, across_at, shown)
             sheet.hidden_rows.update([down_at] * (row_own.get("visibility") in _HIDDEN))
+
+
+def _within_limit(rows: range, columns: range) -> tuple[Sequence[int], Sequence[int]]:
+    """Of a block past the limit, its corners are enough to have the sheet refused."""
+    if len(rows) * len(columns) > MAX_CELLS:
+        return (rows[0], rows[-1]), (columns[0], columns[-1])
+    return rows, columns
 
 
 def _run(start: int, own: dict[str, str], count: str) -> range:

@@ -82,7 +82,8 @@ def _load(
             sheet.put(row, column, show(value, code, epoch) if isinstance(value, float) else value)
         elif kind == _Record.COLUMNS and body[16] & 1:
             first, last = unpack_from("<II", body)
-            sheet.hidden_columns.update(range(first, last + 1)[:MAX_COLUMNS])
+            archive.spend(len(columns := range(first, last + 1)[:MAX_COLUMNS]))
+            sheet.hidden_columns.update(columns)
         elif kind == _Record.MERGE:
             top, bottom, left, right = unpack_from("<IIII", body)
             sheet.merges.append((range(top, bottom + 1), range(left, right + 1)))

@@ -74,6 +74,7 @@ def _load(archive: Archive, part: str, name: str, book: _Book) -> Sheet:
                 break
         elif hidden:
             columns = range(int(element.attrib["min"]) - 1, int(element.attrib["max"]))
+            archive.spend(len(columns[:MAX_COLUMNS]))
             sheet.hidden_columns.update(columns[:MAX_COLUMNS])
     return sheet
 
