@@ -116,7 +116,7 @@ FRAME = pd.DataFrame(LONG)
         FRAME.set_index(["Year", "Drink"]),
         FRAME.set_index(["Drink", "Year"]).Sales,
         FRAME.pivot(index="Year", columns="Drink")[[("Sales", "Tea"), ("Sales", "Milk")]],
-        FRAME.assign(Year=pd.PeriodIndex(FRAME.Year, freq="Y")),
+        FRAME.assign(Year=pd.PeriodIndex(FRAME.Year.astype(str), freq="Y")),
         pl.DataFrame(LONG, strict=False),
         pl.LazyFrame(LONG, schema_overrides={"Drink": pl.Categorical, "Sales": pl.Float32}),
     ],
