@@ -55,6 +55,13 @@ def test_a_file_that_cannot_be_read_is_one_error():
     assert "No such file" in missing.error
 
 
+def test_each_sheet_of_a_workbook_is_an_input_of_its_own():
+    make("book.xlsx")
+    sales, costs = items("book.xlsx#Sales", "book.xlsx#Costs")
+    assert (sales.id, sales.task.file) == ("book.xlsx#Sales", Path("book.xlsx#Sales"))
+    assert sales.digest != costs.digest
+
+
 @pytest.mark.parametrize("name", ["chrats", "missing.jsonl", ""])
 def test_a_missing_folder_or_list_is_refused(name):
     with pytest.raises(InputError, match="Check the path"):
@@ -118,8 +125,9 @@ def test_another_encoding_must_be_named():
         ('{"table": 5}', "list of rows"),
         ('{"image": ["a.png"]}', "file's path"),
         ('{"image": "https://charts.invalid/a.png"}', "nothing is fetched"),
-        ('{"image": "a\\u0000.png"}', "cannot be read"),
-        ('{"image": "a\\ud800.png"}', "cannot be read"),
+        ('{"image": "a\\u0000.png"}', "Cannot read"),
+        ('{"image": "a\\ud800.png"}', "Cannot read"),
+        pytest.param('{"image": "' + "a" * 1000 + '.png"}', "too long", id="name"),
         ('{"table": [[1]], "text": ["a"]}', "text must be"),
         ('{"table": [[1]], "title": "\\ud800"}', "not valid Unicode"),
         ('{"table": [[1]], "estimated": "no"}', "true or false"),

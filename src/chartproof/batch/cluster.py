@@ -30,7 +30,7 @@ from chartproof.batch.database import (
 from dbos import DBOSClient, DBOSPortableJSONSerializer, EnqueueOptions, WorkflowStatus
 
 from chartproof.batch.inputs import read_file
-from chartproof.batch.jobs import Job, Outcome
+from chartproof.batch.jobs import Job, Outcome, Task
 from chartproof.batch.runners import Runner
 from chartproof.errors import InputError
 
@@ -69,14 +69,11 @@ class _Cluster:
     def submit(self, key: str, job: Job) -> None:
         workflow = self._prefix + _hash(f"{__version__}/{key}")
         self._running[workflow] = key
-        if file := job.task.file:
-            try:
-                job = job.model_copy(
-                    update={"task": job.task.model_copy(update={"path": None, "data": read_file(file)})}
-                )
-            except InputError as error:
-                self._settled[workflow] = Outcome(error=str(error), fault="input")
-                return
+        try:
+            job = job.model_copy(update={"task": _packed(job.task)})
+        except InputError as error:
+            self._settled[workflow] = Outcome(error=str(error), fault="input")
+            return
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
             "queue_name": HEAVY if job.heavy else LIGHT,
@@ -166,6 +163,16 @@ def cluster(address: str, batch: str, width: int, tell: Callable[[str], None]) -
             runner.forget(but_results=False)
         finally:
             client.destroy()
+
+
+def _packed(task: Task) -> Task:
+    """With the file's content in place of its path."""
+    if not task.file:
+        return task
+    content, part = read_file(task.file)
+    if part:
+        raise InputError(f"Workers get a file without its name. In place of #{part}, give that as the title.")
+    return task.model_copy(update={"path": None, "data": content})
 
 
 def _outcome(status: WorkflowStatus) -> Outcome:

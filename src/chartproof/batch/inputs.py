@@ -18,9 +18,10 @@ from typing import Any
 from chartproof.batch.jobs import Task
 from chartproof.chart.cells import Exact
 from chartproof.derender.images import MAX_BYTES, is_image
+from chartproof.derender.sources import files
 from chartproof.errors import InputError
 
-CHARTS = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tiff?|csv|tsv|json|xlsx?|ods)", re.IGNORECASE)
+CHARTS = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tiff?|csv|tsv|json|xls[xmb]?|ods)", re.IGNORECASE)
 LISTS = re.compile(r"\.(jsonl|ndjson)", re.IGNORECASE)
 
 _HIDDEN = (".", "~$")  # the latter is what Office puts beside an open file
@@ -75,9 +76,9 @@ class Inputs:
                 f"The folder {error.filename} cannot be read: {error.strerror}. Allow or move it."
             )
 
-        for parent, folders, files in os.walk(folder, onerror=refuse):
+        for parent, folders, names in os.walk(folder, onerror=refuse):
             folders[:] = sorted(name for name in folders if not name.startswith(_HIDDEN))
-            for name in sorted(files):
+            for name in sorted(names):
                 if name.startswith(_HIDDEN) or self._is_output(path := Path(parent, name)):
                     continue
                 if CHARTS.fullmatch(path.suffix):
@@ -211,28 +212,23 @@ def _as_json(value: object) -> str:
 
 def _with_file(key: str | int, place: str, task: Task, path: Path) -> Item:
     try:
-        content = read_file(path)
+        content, part = read_file(path)
     except InputError as error:
-        return Item(key, place, _digest(None, os.fsencode(str(error))), error=str(error))
+        return Item(key, place, _digest(None, str(error).encode()), error=str(error))
     task = task.model_copy(update={"path": os.fsencode(path), "image": is_image(path)})
-    return Item(key, place, _digest(task, content), task)
+    return Item(key, place, _digest(task, content + os.fsencode(part)), task)
 
 
-def read_file(path: Path) -> bytes:
-    name = _printable(str(path))
+def read_file(path: Path) -> tuple[bytes, str]:
+    """Its content, and the sheet that the path names, if any."""
     try:
-        if path.exists() and not path.is_file():  # a pipe would be waited on for ever
-            raise InputError(f"{name} is not a file. Give an image or a table.")
-        with path.open("rb") as file:
-            content = file.read(MAX_BYTES + 1)
-    except InputError:
-        raise
-    except (OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or "not a valid path"
-        raise InputError(f"{name} cannot be read: {cause}. Check the path.") from None
-    if len(content) > MAX_BYTES:
-        raise InputError(f"{name} is larger than {MAX_BYTES // 10**6} MB. Give a smaller file.")
-    return content
+        if os.path.exists(path) and not path.is_file():  # noqa: PTH110 (Path's raises on a long name)
+            raise InputError(f"{path} is not a file. Give an image or a table.")  # a pipe might never end
+        file = files.load(path)
+    except InputError as error:
+        raise InputError(_printable(str(error))) from None
+    assert file and isinstance(file.content, bytes)
+    return file.content, file.part
 
 
 def _digest(task: Task | None, content: bytes) -> str:
