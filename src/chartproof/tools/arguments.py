@@ -192,7 +192,7 @@ class Query(OnChart):
     columns: Labels = []
     start: Label = ""
     end: Label = ""
-    where: str = ""
+    where: str = Field("", max_length=200)
     per: Annotated[Literal["row", "column"], _choice("row", "column")] | None = None
     order: Annotated[Literal["highest", "lowest"], _choice("highest", "lowest")] | None = None
     limit: Annotated[int, Field(ge=1), AfterValidator(lambda limit: min(limit, MOST_ENTRIES))] = 10

@@ -66,6 +66,8 @@ def total(chosen: Selection, side: Side, at: int, room: int) -> Result:
     line = _values(chosen, side, at, keep="other")
     if not _adds_up(chosen, line):
         raise error("cannot_add")
+    if chosen.unit(line.spots[0]).kind == "percent":
+        chosen.remark("summed_percent")
     chosen.used(line.spots)
     result = _amount(chosen, line, sum(_numbers(chosen, line), Decimal())) | {"count": len(line.members)}
     if any(not grid.value(spot) for spot in Line(side, at, chosen.items(side)).spots):
@@ -100,7 +102,7 @@ def share(chosen: Selection, side: Side, at: int, room: int) -> Result:
     if is_summed and not _adds_up(chosen, grid.line(side, at)):
         raise error("no_whole")
     if is_summed:
-        chosen.remark("summed_whole")
+        chosen.remark("summed_whole", side, [spot[side] for spot in parts])
     chosen.used(parts)
     numbers = dict(zip(line.members, _numbers(chosen, line), strict=True))
     order = _ordered(chosen, line, "highest" if side not in chosen.named else None)[:room]

@@ -85,7 +85,8 @@ def _by_line(chosen: Selection) -> tuple[Result, list[str]]:
         raise InputError(found[ats[0]]["error"])
     word = table.word(side.other)
     if len(ats) == 1:
-        return {word: table.label(side.other, ats[0])} | found[ats[0]], []
+        label = table.label(side.other, ats[0])
+        return ({word: label} if label else {}) | found[ats[0]], []
     notes = []
     is_ranked = bool(key and (order or query.operation in ("max", "min") or len(ats) > query.limit))
     if key and is_ranked and len({r.get("unit") for r in found.values() if key in r}) == 1:

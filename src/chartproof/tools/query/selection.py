@@ -19,9 +19,16 @@ class Selection:
         self._remarks: dict[str, dict[str, None]] = {}
         self._readings: list[str] = []
         self._margins: dict[str, None] = {}
-        for word, labels in (("row", query.rows), ("column", query.columns)):
+        columns = [label for label in query.columns if not table.is_heading(label)]
+        for word, labels in (("row", query.rows), ("column", columns)):
             for side, members, _ in (self._find(label, table.side(word)) for label in labels):
                 self.named[side] = tuple(dict.fromkeys(self.named.get(side, ()) + members))
+        for subject in filter(None, (bound.subject for bound in self.bounds)):
+            if table.is_heading(subject):
+                raise error("where_heading")
+            side, members, _ = self._find(subject, table.side("column"))
+            if self.named.setdefault(side, members) != members:
+                raise error("where_subject")
         self.ranged, self.start, self.end = self._range()
 
     def _find(self, label: str, side: Side) -> Found:

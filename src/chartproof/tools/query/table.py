@@ -42,6 +42,11 @@ class Table:
         scales = {other.scale for other in self.grid.units if measure(other) == measure(unit)}
         return unit if len(scales) == 1 else unit.model_copy(update={"scale": 1})
 
+    def is_heading(self, text: str) -> bool:
+        """Whether it heads a column of labels, as "Year" does, and is no label itself."""
+        headings = map(_key, (self.chart.dimension, *self.chart.detail_names))
+        return _key(text) in headings and not any(_key(text) in index for index in self._index)
+
     def find(self, text: str, first: Side) -> Found:
         """What a label means: on the side where it was named if it is there, else as a sentence is read."""
         if not (key := _key(text)):

@@ -8,11 +8,15 @@ from typing import NamedTuple
 
 from chartproof.chart import Unit
 from chartproof.chart.cells import parse_number
+from chartproof.chart.words import any_of
 from chartproof.claims.grid import measure
 from chartproof.claims.wording import scale_of
-from chartproof.tools.words import clipped, error, note
+from chartproof.tools.words import WORDS, clipped, error, note
 
-_COMPARISON = re.compile(r"(?:value|x)?\s*([<>!=]=|[<>=≥≤≠])\s*(.+)", re.IGNORECASE)
+_SIGNS = {word: sign for sign, words in WORDS["aliases"]["comparisons"].items() for word in words}
+_IN_WORDS = re.compile(rf"\b{any_of(_SIGNS)}(?= \D?\d)", re.IGNORECASE | re.ASCII)
+_BETWEEN = re.compile(r"^(.*?)\bbetween (.+?) and ", re.IGNORECASE)
+_COMPARISON = re.compile(r"(?:values?\b)?([^<>=!≥≤≠]*)([<>!=]=|[<>=≥≤≠]) ?(.+)", re.IGNORECASE)
 _OPERATORS: dict[str, Callable[[Decimal, Decimal], bool]] = {
     **dict.fromkeys(["=", "=="], operator.eq),
     **dict.fromkeys(["!=", "≠"], operator.ne),
@@ -43,6 +47,7 @@ def plain(number: Decimal, *, rounded: bool = False) -> float:
 
 
 class Bound(NamedTuple):
+    subject: str  # the label in "Solar > 20"
     compare: Callable[[Decimal, Decimal], bool]
     number: Decimal
     unit: Unit
@@ -61,12 +66,14 @@ def _agree(given: Unit, unit: Unit) -> bool:
 
 
 def read_bounds(where: str) -> list[Bound]:
+    where = _BETWEEN.sub(r"\1 >= \2 and <= ", " ".join(where.split()))
+    where = _IN_WORDS.sub(lambda words: _SIGNS[words[0].lower()], where)
     bounds: list[Bound] = []
-    for part in re.split(r"(?i) and |&&?|,(?= ?[<>=!≥≤≠])", " ".join(where.split())) if where else ():
+    for part in re.split(r"(?i) and |&&?|,(?= ?[<>=!≥≤≠])", where) if where else ():
         comparison = _COMPARISON.fullmatch(part.strip())
-        number = comparison and parse_number(comparison[2])
+        number = comparison and parse_number(comparison[3])
         if not comparison or not number or len(bounds) == 2:
             raise error("bad_where")
         size = Decimal(number.digits(".")).scaleb(number.exponent)
-        bounds.append(Bound(_OPERATORS[comparison[1]], size, number.unit))
+        bounds.append(Bound(comparison[1].strip(), _OPERATORS[comparison[2]], size, number.unit))
     return bounds
