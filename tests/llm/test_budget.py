@@ -1,6 +1,7 @@
 """Budgets, and the estimates to set them by."""
 
 import asyncio
+import re
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -9,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from chartproof import InputError, Pipeline, loop
+from chartproof.cli import main
 from chartproof.errors import BudgetError
 from chartproof.llm.budget import Budget
 from chartproof.llm.prices import listed_price
@@ -36,6 +38,18 @@ def test_a_stopped_run_keeps_its_replies_and_the_next_goes_on(pipeline, server, 
         pipeline(cache=False).check(energy_rows, MANY).usage.requests,
     )
     assert pipeline(max_requests=0).check(energy_rows, MANY).sentences == report.sentences
+
+
+def test_the_command_says_what_was_spent_and_what_was_not(pipeline, server, cache, capsys, pytestconfig):
+    chart = pytestconfig.rootpath / "examples/energy.csv"
+    command = ["check", str(chart), OPEN, "--model", "model", "--base-url", server.url]
+    assert main([*command, "--max-requests", "1"]) > 1
+    assert re.search(r"requests: 1;.*\n.*error: Stopped at the budget", capsys.readouterr().err)
+    assert main(command) == main(command) == 0
+    assert capsys.readouterr().err.endswith(
+        "requests: 0; tokens: 0 in, 0 out; $0.0000; replies from the cache: 7\n"
+    )
+    assert main([*command, "--no-cache", "--max-requests", "0"]) > 1
 
 
 def test_one_budget_holds_across_threads_and_runs(pipeline, server, energy_rows):

@@ -11,7 +11,7 @@ from langchain_core.runnables import RunnableLambda
 from langchain_core.tracers.run_collector import RunCollectorCallbackHandler
 from PIL import Image
 
-from chartproof import ChartproofError, InputError, ModelError, loop
+from chartproof import ChartproofError, InputError, ModelError, Pipeline, loop
 from chartproof.derender.vision import Vision, _data_url
 from chartproof.llm import Client
 from chartproof.prompts import Library, render
@@ -195,6 +195,28 @@ def test_each_image_has_its_own_cached_reply(server, cache):
     for image in (IMAGE, IMAGE.rotate(10), IMAGE):
         read(Client("model", base_url=server.url, cache=True), image)
     assert len(server.requests) == 2
+
+
+def test_a_reading_that_failed_is_asked_for_again(server, cache):
+    client = Client("model", base_url=server.url, cache=True)
+    with pytest.raises(ModelError):
+        read(client)
+    server.answer = lambda request: request.chat(answer())
+    assert read(client).body == ROWS
+
+
+def test_a_run_counts_the_reading_and_an_estimate_makes_none(server, cache):
+    class Reader:
+        async def read(self, image, title):
+            return (await Vision(pipeline.stages.client).transcribe(image)).chart(title)
+
+    server.answer = lambda request: request.chat(answer())
+    pipeline, text = Pipeline("model", base_url=server.url, derenderer=Reader()), "Tea was 17 in 2023."
+    estimate = pipeline.estimate(IMAGE, text)
+    assert (estimate.least.requests, estimate.most.requests, server.requests) == (1, 2 + 8, [])
+    report = pipeline.check(IMAGE, text)
+    assert (report.faithfulness, report.usage.requests, report.prompts[0].name) == (1, 1, "read")
+    assert pipeline.estimate(IMAGE, text).most.requests == 0
 
 
 def test_the_identity_tells_models_and_prompts_apart(tmp_path):

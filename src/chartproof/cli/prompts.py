@@ -153,7 +153,7 @@ def _show(arguments: Namespace) -> None:
 def _preview(arguments: Namespace) -> "Preview":
     from chartproof import loop
     from chartproof.graphs import previewing
-    from chartproof.llm.rehearsal import rehearsing
+    from chartproof.llm.rehearsal import UnaskedError, rehearsing
     from chartproof.settings import Settings
 
     given, name = vars(arguments), arguments.name
@@ -168,8 +168,11 @@ def _preview(arguments: Namespace) -> "Preview":
         return loop.run(previewing.of_request(stages, request))
     if arguments.chart is None:
         return loop.run(previewing.of_request(stages, request_of(arguments, source=arguments.text)))
-    with rehearsing():
-        chart = options.pipeline(Namespace(**given)).read(arguments.chart, **options.reading(arguments))
+    try:
+        with rehearsing():
+            chart = options.pipeline(Namespace(**given)).read(arguments.chart, **options.reading(arguments))
+    except UnaskedError:
+        raise InputError("Reading this image takes a request. Run 'chartproof read' on it first.") from None
     return loop.run(previewing.of_chart(stages, name, chart, arguments.text, arguments.language))
 
 

@@ -64,10 +64,21 @@ class Vision:
         return model and {**model, "prompt": self._client.prompts.get("read").record.model_dump()}
 
     async def transcribe(self, image: Image.Image) -> Transcript:
-        url, problem = await asyncio.to_thread(_data_url, image), ""
+        url = await asyncio.to_thread(_data_url, image)
+        asked: list[Prompt] = []
+        try:
+            return await self._ask(url, asked)
+        except ModelError:
+            for prompt in asked:  # or the cache would make a failure last
+                self._client.forget(prompt, temperature=0)
+            raise
+
+    async def _ask(self, url: str, asked: list[Prompt]) -> Transcript:
+        problem = ""
         for _ in range(2):
             prompt = replace(render("read", problem=problem), image=url, schema=_schema(), room=REPLY_TOKENS)
             [reply] = await self._client.sample(prompt, temperature=0)
+            asked.append(prompt)
             self._require_an_answer(reply)
             try:
                 answer = _parse(reply)
@@ -153,7 +164,7 @@ def _transcript(answer: _Answer, prompt: Prompt) -> Transcript:
         raise _BrokenError("the rows were those of the example, not of the image")
     sampled = answer.ticks_only if "ticks_only" in answer.model_fields_set else not answer.printed
     try:
-        return _with_unit(Transcript(header, rows, answer.title, answer.printed, sampled), answer)
+        return _with_unit(Transcript(header, rows, answer.title, answer.printed, sampled=sampled), answer)
     except InputError as error:
         raise _BrokenError(f"the table could not be used ({str(error).rstrip('.')})") from None
 

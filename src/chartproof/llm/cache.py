@@ -4,6 +4,7 @@ import asyncio
 import hashlib
 import json
 import os
+import sqlite3
 from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
@@ -14,10 +15,27 @@ from chartproof.store import Store
 _VERSION = 1
 
 
+class _Replies(Store[list[Reply]]):
+    """Each value is one reply, or none if it was forgotten."""
+
+    def add(self, key: object, reply: Reply) -> Reply:
+        """Keep the reply unless another is there, in one transaction. Returns the one that is kept."""
+        from diskcache import Timeout
+
+        try:
+            with self._cache.transact():
+                if earlier := self.get(key):
+                    return earlier[0]
+                self.put(key, [reply])
+        except (OSError, sqlite3.Error, Timeout) as error:
+            self._warn(error)
+        return reply
+
+
 class ReplyCache:
     def __init__(self, identity: object) -> None:
         self._identity = identity
-        self._store: Store[tuple[str, str | None]] = Store("replies", _VERSION, tuple[str, str | None])
+        self._store = _Replies("replies", _VERSION, list[Reply])
         self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     def key(self, prompt: Prompt, temperature: float) -> str:
@@ -37,14 +55,15 @@ class ReplyCache:
         return self._turns.setdefault((os.getpid(), key), asyncio.Lock())
 
     def get(self, key: str, indices: Iterable[int]) -> dict[int, Reply]:
-        return {index: Reply(*kept) for index in indices if (kept := self._store.get([key, index]))}
+        return {index: kept[0] for index in indices if (kept := self._store.get([key, index]))}
 
     def keep(self, key: str, index: int, reply: Reply) -> Reply:
         """The reply to go on with: another process's if that came first, so that all runs agree."""
         # Failures may be chance. A reply that ran to the token limit is the model's answer, and paid for.
         if reply.problem not in (None, CUT_OFF):
             return reply
-        if earlier := self.get(key, [index]):
-            return earlier[index]
-        self._store.put([key, index], (reply.text.encode(errors="replace").decode(), reply.problem))
-        return reply
+        text = reply.text.encode(errors="replace").decode()  # JSON may bring half a surrogate pair
+        return self._store.add([key, index], Reply(text, reply.problem))
+
+    def forget(self, key: str, index: int) -> None:
+        self._store.put([key, index], [])

@@ -110,6 +110,11 @@ class Client:
         """Those of the first n samples that need no request, of a prompt as it is sent."""
         return self._cache.get(self._cache.key(prompt, temperature), range(n)) if self._cache else {}
 
+    def forget(self, prompt: Prompt, *, temperature: float) -> None:
+        """Let the next run ask again for a single sample that proved to be of no use."""
+        if self._cache:
+            self._cache.forget(self._cache.key(self.prompts.recast(prompt), temperature), 0)
+
     async def sample(self, prompt: Prompt, n: int = 1, *, temperature: float, first: int = 0) -> list[Reply]:
         """Exactly n replies, of which any may have a `problem` in place of a text.
 
