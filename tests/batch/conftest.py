@@ -44,6 +44,11 @@ class Desk:
         self.processes.append(process)
         return process
 
+    def kill_all(self):
+        for process in self.processes:
+            process.kill()
+            process.wait()
+
     def lines(self):
         """By id, each of which must be there once."""
         lines = [json.loads(line) for line in self.out.read_text("utf-8").splitlines()]
@@ -87,9 +92,7 @@ def desk(tmp_path, monkeypatch, energy_rows, capsys):
     monkeypatch.setenv("FAULTS_FOLDER", str(tmp_path))
     desk = Desk(tmp_path, energy_rows, capsys)
     yield desk
-    for process in desk.processes:
-        process.kill()
-        process.wait()
+    desk.kill_all()
 
 
 class Chat(BaseHTTPRequestHandler):

@@ -80,7 +80,9 @@ def worker(desk, postgres, monkeypatch):
         flags = ["--jobs", 1, "--lease", lease]
         return desk.start(*flags, command=["worker"], cwd="elsewhere", env=os.environ | variables)
 
-    return start
+    yield start
+    desk.kill_all()
+    query(postgres, "DELETE FROM chartproof.chartproof_workers_v1 RETURNING 1")  # or they pass for alive
 
 
 def query(postgres, statement):
@@ -176,6 +178,17 @@ def test_files_travel_keys_do_not_and_the_limits_hold_across_workers(
     run = desk.run("--title", "a", "--prompt-folder", "prompts", inputs=["charts/0.csv"])
     assert (run.status, desk.lines()) == (2, {})
     assert "On the worker" in run.err and "prompt_folder is" in run.err
+
+
+@pytest.mark.slow
+def test_an_input_that_outlives_four_workers_is_given_up(desk, postgres):
+    take = """UPDATE chartproof.workflow_status SET status = 'PENDING', executor_id = 'long-dead'
+        WHERE status = 'ENQUEUED' RETURNING 1"""
+    desk.give("a")
+    batch, taken = desk.start("--database", postgres.url), []
+    desk.until(lambda: "waiting for a worker" in batch.log())
+    desk.until(lambda: taken.extend(query(postgres, take)) or batch.poll() is not None)
+    assert (batch.poll(), len(taken), desk.lines()["a"]["error_kind"]) == (2, 4, "crash")
 
 
 @pytest.mark.slow
