@@ -1,46 +1,52 @@
 """How near the tables read from images are to the true ones, and whether a bad reading says so."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable, Sequence
+from collections import Counter
+from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
-from pydantic import ConfigDict, Field
+from pydantic import Field
 
 from chartproof import ledger
 from chartproof.chart import Chart
 from chartproof.errors import InputError, ModelError
-from chartproof.evaluation.items import Part, part_of, read_lines
+from chartproof.evaluation import estimates, layouts
+from chartproof.evaluation.charts import data_hash, read_chart
+from chartproof.evaluation.items import (
+    Charted,
+    Part,
+    distinct,
+    fingerprint,
+    grouped,
+    in_part,
+    read_items,
+    sample,
+)
 from chartproof.evaluation.rms import rms_f1
+from chartproof.evaluation.statistics import Statistic, mean, ratio
+from chartproof.evaluation.tasks import Record, Shown, Step, Task
 from chartproof.frozen import Frozen
-from chartproof.graphs.stages import require_an_answer
 from chartproof.pipeline import Pipeline
-from chartproof.results import Progress, PromptRecord, Usage, Verdict
+from chartproof.results import Estimate, PromptRecord, Usage, Verdict
 
 BAD, GOOD = 0.7, 0.95
 
 
-class Picture(Frozen):
-    model_config = ConfigDict(extra="ignore", coerce_numbers_to_str=True)
-
+class Picture(Charted):
     image: str
-    table: list[list[str | None]] = Field(min_length=2, repr=False)
-    id: str | None = None
-    title: str | None = None
+    table: list[list[Any]] = Field(min_length=2, repr=False)
     subtitle: str | None = None
     chart_type: str | None = None
     value_labels: str | None = None
-    source: str | None = None
-    folder: Path = Path()
 
     @property
     def rows(self) -> list[list[str]]:
-        return [[cell or "" for cell in row] for row in self.table]
+        return [["" if cell is None else str(cell) for cell in row] for row in self.table]
 
 
-class Reading(Frozen):
-    id: str
-    part: Part
+class Reading(Record):
     chart_type: str
     value_labels: str
     source: str
@@ -49,6 +55,18 @@ class Reading(Frozen):
     warnings: list[str] = []
     error: str | None = None
     sentences: list[tuple[str, Verdict]] = []
+
+    @property
+    def warned(self) -> bool:
+        return bool(self.warnings) or self.error is not None
+
+    def shown(self) -> Shown:
+        table = "\n".join(" | ".join(row) for row in self.rows)
+        detail = " ".join([f"RMS-F1 {self.rms_f1:.2f}.", *self.warnings])
+        return Shown(self.chart_type, self.error or table, self.rms_f1, detail)
+
+
+RECORD = Reading
 
 
 class Mean(Frozen):
@@ -92,71 +110,119 @@ class DerenderEvaluation(Frozen):
     warnings: list[str]
 
 
-def load(data: Path, *, part: Part = "all") -> list[Picture]:
-    folder = data if data.is_dir() else data.parent
-    pictures = [
-        picture.model_copy(update={"folder": folder, "source": picture.source or folder.resolve().name})
-        for picture in read_lines(data, Picture, "an image and a table")
-        if part in ("all", part_of(picture.image))
-    ]
-    for picture in pictures:
-        if not (path := folder / picture.image).is_file():
-            raise InputError(f"There is no image {path}. An image's path starts at the data's folder.")
-    return pictures
-
-
-async def evaluate(
+def prepare(
     pipeline: Pipeline,
-    pictures: Sequence[Picture],
+    data: Path | Sequence[Path],
     *,
+    part: Part = "all",
+    limit: int | None = None,
+    split: layouts.Split = "test",
     sentences: bool = False,
     worst: int = 0,
-    on_progress: Callable[[Progress], None] = lambda event: None,
-) -> DerenderEvaluation:
+) -> Task[Reading, DerenderEvaluation]:
+    paths = [data] if isinstance(data, Path) else data
+    pictures = in_part((picture for path in paths for picture in _load(path, split)), part)
     if not pictures:
-        raise InputError("There are no items. Check the data and the part.")
+        raise InputError("No item has an image and a table. Check the data and the part.")
     rms_f1([], [])  # a missing extra is reported before any image is read
-    readings: list[Reading] = []
-    with ledger.recording() as entries:
-        for picture in pictures:
-            on_progress(Progress(stage="derender", done=len(readings), total=len(pictures)))
-            readings.append(await _read(pipeline, picture, sentences))
-    return _measure(readings, entries, sentences, worst)
-
-
-async def _read(pipeline: Pipeline, picture: Picture, sentences: bool) -> Reading:
-    """The reader is given no title: where the image shows one, it can read it there."""
-    blank = Reading(
-        id=picture.id or picture.image,
-        part=part_of(picture.image),
-        chart_type=picture.chart_type or "unknown",
-        value_labels=picture.value_labels or "unknown",
-        source=picture.source or "unknown",
+    named = list(zip(distinct(picture.id or picture.image for picture in pictures), pictures, strict=True))
+    chosen = dict(sample(named, limit, lambda pair: pair[0]))
+    return Task(
+        stage="derender",
+        activity="derender",
+        record=Reading,
+        result=DerenderEvaluation,
+        steps=[
+            Step(
+                1,
+                partial(_read, pipeline, name, one, sentences),
+                partial(_estimate, pipeline, one, sentences),
+            )
+            for name, one in chosen.items()
+        ],
+        measure=partial(_measure, sentences=sentences, worst=worst),
+        data_hash=data_hash(chosen.values(), chosen.values()),
+        options={"part": part, "limit": limit, "sentences": sentences},
+        stages=pipeline.stages,
+        client=pipeline.stages.client,
+        workers=pipeline.settings.concurrency if pipeline.settings.derenderer == "vision" else 1,
     )
-    try:
-        chart = await pipeline.aread(picture.folder / picture.image)
-    except (InputError, ModelError) as error:
-        require_an_answer()
-        return blank.model_copy(update={"error": str(error)})
-    rows = chart.to_rows()
-    return blank.model_copy(
-        update={
-            "rms_f1": rms_f1(rows, picture.rows),
-            "rows": rows,
+
+
+def statistics(readings: Sequence[Reading]) -> dict[str, Statistic]:
+    def share(verdict: Verdict) -> Statistic:
+        counts = (sum(own == verdict for _, own in one.sentences) for one in readings)
+        return ratio(counts, (len(one.sentences) for one in readings))
+
+    return {
+        "rms_f1": mean(one.rms_f1 for one in readings),
+        "share_refused": mean(one.error is not None for one in readings),
+        "bad_readings.share_warned": mean(one.warned if one.rms_f1 < BAD else None for one in readings),
+        "good_readings.share_warned": mean(one.warned if one.rms_f1 >= GOOD else None for one in readings),
+        "sentences.share_supported": share("supported"),
+        "sentences.share_refuted": share("refuted"),
+    }
+
+
+def _load(data: Path, split: layouts.Split) -> list[Picture]:
+    if layouts.is_chart_to_text(data):
+        pictures = [
+            Picture(**one) for one in layouts.chart_to_text(data, split) if one["table"] and one["image"]
+        ]
+    else:
+        pictures = read_items(data, Picture, "an image and a table")
+    source = data.resolve().name if data.is_dir() else data.resolve().parent.name
+    return [picture.model_copy(update={"source": picture.source or source}) for picture in pictures]
+
+
+async def _read(pipeline: Pipeline, name: str, picture: Picture, sentences: bool) -> list[Reading]:
+    """The reader is given no title: where the image shows one, it can read it there."""
+    chart = await read_chart(pipeline, picture, None)
+    found: dict[str, Any] = (
+        {
+            "rms_f1": rms_f1(chart.to_rows(), picture.rows),
+            "rows": chart.to_rows(),
             "warnings": chart.warnings,
             "sentences": await _verdicts(pipeline, chart, picture) if sentences else [],
         }
+        if isinstance(chart, Chart)
+        else {"error": str(chart), "failed": isinstance(chart, ModelError)}
     )
+    reading = Reading(
+        id=name,
+        digest=fingerprint(picture.model_copy(update={"source": None})),
+        chart=name,
+        part=picture.part,
+        chart_type=picture.chart_type or "unknown",
+        value_labels=picture.value_labels or "unknown",
+        source=picture.source or "unknown",
+        **found,
+    )
+    return [reading]
+
+
+async def _estimate(pipeline: Pipeline, picture: Picture, sentences: bool) -> Estimate:
+    stages = pipeline.stages
+    if sentences:
+        summary = await estimates.of_summary(stages, picture.image_path)
+        return summary + await estimates.of_unknown_texts(stages, picture, 1)
+    if pipeline.settings.derenderer != "vision":
+        return Estimate()
+    return await estimates.of_request(stages, read_chart(pipeline, picture, None), tries=2)
 
 
 async def _verdicts(pipeline: Pipeline, reading: Chart, picture: Picture) -> list[tuple[str, Verdict]]:
-    notes = [[], [picture.subtitle]] if picture.subtitle else []
-    truth = Chart.from_rows([*picture.rows, *notes], title=picture.title or "")
+    notes = [[], [picture.subtitle]] if picture.subtitle else []  # it may give the unit
+    try:
+        truth = Chart.from_rows([*picture.table, *notes], title=picture.heading)
+    except InputError:
+        ledger.current().count_failure("check", "the true table is not that of a chart.")
+        return []
     summary = await pipeline.asummarize(await _titled(pipeline, reading, truth))
     if not summary.text:
         return []
     report = await pipeline.acheck(truth, summary.text)
-    ledger.current().usage += summary.usage + report.usage
+    ledger.current().prompts += summary.prompts + report.prompts
     return [(one.text, one.verdict) for one in report.sentences if one.cause != "no_claim"]
 
 
@@ -167,19 +233,21 @@ async def _titled(pipeline: Pipeline, reading: Chart, truth: Chart) -> Chart:
     """
     if any(value.unit.scale != 1 for row in reading.values for value in row if value):
         return reading.model_copy(update={"title": truth.title, "topic": truth.topic})
-    titled = await pipeline.aread(reading, title=truth.title)
-    return titled.model_copy(update={"sampled": reading.sampled})
+    return await pipeline.aread(reading, title=truth.title)
 
 
 def _measure(
-    readings: Sequence[Reading], entries: ledger.Ledger, sentences: bool, worst: int
+    readings: Sequence[Reading], entries: ledger.Ledger, *, sentences: bool, worst: int
 ) -> DerenderEvaluation:
     def by(field: str) -> dict[str, Mean]:
-        groups = defaultdict(list)
-        for reading in readings:
-            groups[getattr(reading, field)].append(reading.rms_f1)
-        return {name: Mean(items=len(own), rms_f1=fmean(own)) for name, own in sorted(groups.items())}
+        groups = grouped(readings, lambda reading: getattr(reading, field))
+        return {
+            name: Mean(items=len(own), rms_f1=fmean(reading.rms_f1 for reading in own))
+            for name, own in sorted(groups.items())
+        }
 
+    if len(errors := {reading.error for reading in readings}) == 1 and readings[0].failed:
+        entries.warn(f"Every image was refused. {errors.pop()}")
     shown = (reading for reading in readings if reading.part != "held-out")
     return DerenderEvaluation(
         items=len(readings),
@@ -193,14 +261,12 @@ def _measure(
         good_readings=_doubts([reading for reading in readings if reading.rms_f1 >= GOOD]),
         sentences=_sentences(readings) if sentences else None,
         worst=sorted(shown, key=lambda reading: reading.rms_f1)[:worst],
-        usage=entries.usage,
-        prompts=entries.prompts,
-        warnings=entries.warnings,
+        **vars(entries),
     )
 
 
 def _doubts(readings: Sequence[Reading]) -> Doubts:
-    warned = sum(bool(reading.warnings or reading.error) for reading in readings)
+    warned = sum(reading.warned for reading in readings)
     return Doubts(
         items=len(readings),
         warned=warned,

@@ -1,27 +1,41 @@
 """How often a name gets the form that people wrote, beside what simpler ways give."""
 
 import re
-import tomllib
-import zlib
-from codecs import BOM_UTF8
 from collections.abc import Sequence
-from functools import cache
-from importlib.resources import files
+from functools import cache, partial
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import Any
 
-from pydantic import ConfigDict, ValidationError
+from pydantic import ConfigDict, field_validator
 
+from chartproof import loop
 from chartproof.errors import InputError
-from chartproof.evaluation.items import Part
+from chartproof.evaluation.baselines import BASELINES
+from chartproof.evaluation.items import (
+    Part,
+    digest,
+    distinct,
+    fingerprint,
+    grouped,
+    one_of,
+    part_of,
+    read_lines,
+    sample,
+)
+from chartproof.evaluation.running import execute
+from chartproof.evaluation.statistics import Statistic, mean, value_of
+from chartproof.evaluation.tasks import Record, Shown, Step, Task
 from chartproof.frozen import Frozen
 from chartproof.grammar.asking import normal
 from chartproof.grammar.entities import Ask, Form
 from chartproof.grammar.inflection import inflection
-from chartproof.grammar.lexicon import Lexicon
+from chartproof.grammar.lexicon import Lexicon, open_lexicon
 from chartproof.grammar.tags import parse_tag
+from chartproof.ledger import Ledger
+from chartproof.pipeline import Pipeline
 
-BASELINES = tomllib.loads((files("chartproof.evaluation") / "baselines.toml").read_text("utf-8"))
+ITEMS_A_STEP = 100
+MAX_WARNINGS = 10
 
 
 class Item(Frozen):
@@ -35,9 +49,15 @@ class Item(Frozen):
     features: dict[str, Any] | None = None
     also_accepted: list[str] | None = None
 
+    @field_validator("language")
+    @classmethod
+    def _known(cls, language: str) -> str:
+        parse_tag(language)
+        return language
+
     @property
     def part(self) -> Part:
-        return "held-out" if zlib.crc32(self.name.encode()) % 3 == 0 else "tune"
+        return part_of(self.name)
 
     def accepts(self, text: str) -> bool:
         return _plain(text) in map(_plain, (self.expected, *(self.also_accepted or ())))
@@ -60,62 +80,104 @@ class InflectionEvaluation(Scores):
     warnings: list[str]
 
 
-class Outcome(NamedTuple):
+class Outcome(Record):
+    language: str
+    question: str
+    forms: tuple[str, str]  # given the features, and from the name and type alone
     given_features: bool
     name_only: bool
     guess: bool
     verbatim: bool
     pymorphy3: bool | None
+    refusals: list[str]
+
+    def shown(self) -> Shown:
+        answer = " / ".join(dict.fromkeys(self.forms))
+        return Shown(self.question, answer, (self.given_features + self.name_only) / 2)
+
+
+RECORD = Outcome
 
 
 def load(data: Path, *, part: Part = "all", language: str | None = None) -> list[Item]:
+    one_of("part", part, Part)
     wanted = language and parse_tag(language).language
-    items = [
-        item for path in (sorted(data.glob("*.jsonl")) if data.is_dir() else [data]) for item in _read(path)
-    ]
+    paths = sorted(data.glob("*.jsonl")) if data.is_dir() else [data]
+    needs = "a language, a name, an ask and the expected form"
+    items = [item for path in paths for item in read_lines(path, Item, needs)]
     return [item for item in items if part in ("all", item.part) and wanted in (None, _language(item))]
 
 
-def _read(path: Path) -> list[Item]:
-    try:
-        lines = path.read_bytes().removeprefix(BOM_UTF8).splitlines()
-    except OSError as error:
-        raise InputError(
-            f"{path} cannot be read: {error.strerror}. Give a JSONL file, or a folder of them."
-        ) from None
-    return [_item(line, f"Line {number} of {path}") for number, line in enumerate(lines, 1) if line.strip()]
-
-
-def _item(line: bytes, place: str) -> Item:
-    try:
-        item = Item.model_validate_json(line)
-        _language(item)
-    except ValidationError as error:
-        fault = ": ".join([*map(str, error.errors()[0]["loc"]), error.errors()[0]["msg"]])
-        fix = "Each line needs a JSON object with a language, a name, an ask and the expected form."
-        raise InputError(f"{place} is not an item ({fault}). {fix}") from None
-    except InputError as error:
-        raise InputError(f"{place}: {error}") from None
-    return item
+def prepare(
+    pipeline: Pipeline,
+    data: Path,
+    *,
+    part: Part = "all",
+    language: str | None = None,
+    limit: int | None = None,
+) -> Task[Outcome, InflectionEvaluation]:
+    own = pipeline.settings.lexicon
+    lexicon = open_lexicon(own)
+    options = {
+        "part": part,
+        "language": language,
+        "limit": limit,
+        "lexicon": own and digest(own.expanduser()),
+    }
+    return _task(sample(load(data, part=part, language=language), limit, fingerprint), lexicon, options)
 
 
 def evaluate(items: Sequence[Item], lexicon: Lexicon) -> InflectionEvaluation:
+    return loop.run(execute(_task(items, lexicon, {})))
+
+
+def statistics(outcomes: Sequence[Outcome]) -> dict[str, Statistic]:
+    return {
+        "accuracy": mean(one.given_features for one in outcomes),
+        "accuracy_name_only": mean(one.name_only for one in outcomes),
+        "share_guessed": mean(one.guess for one in outcomes),
+        "accuracy_not_guessed": mean(None if one.guess else one.name_only for one in outcomes),
+    }
+
+
+def _task(
+    items: Sequence[Item], lexicon: Lexicon, options: dict[str, Any]
+) -> Task[Outcome, InflectionEvaluation]:
     if not items:
         raise InputError("There are no items. Check the data, the part and the language.")
-    refusals: list[str] = []
-    outcomes: dict[str, list[Outcome]] = {}
-    for item in items:
-        outcomes.setdefault(_language(item), []).append(_outcome(item, lexicon, refusals))
+
+    async def work(batch: Sequence[tuple[str, Item]]) -> list[Outcome]:
+        return [_outcome(name, item, lexicon) for name, item in batch]
+
+    named = list(zip(distinct(map(fingerprint, items)), items, strict=True))
+    batches = [named[start : start + ITEMS_A_STEP] for start in range(0, len(named), ITEMS_A_STEP)]
+    return Task(
+        stage="inflection",
+        activity="localize",
+        record=Outcome,
+        result=InflectionEvaluation,
+        steps=[Step(len(batch), partial(work, batch)) for batch in batches],
+        measure=partial(_measure, hidden=options.get("part") == "held-out"),
+        data_hash=digest([name for name, _ in named]),
+        options=options,
+    )
+
+
+def _measure(outcomes: Sequence[Outcome], entries: Ledger, *, hidden: bool) -> InflectionEvaluation:
+    causes = dict.fromkeys("" if hidden else cause for one in outcomes for cause in one.refusals)
+    by_language = grouped(outcomes, lambda one: one.language)
     return InflectionEvaluation(
-        **dict(_scores([outcome for own in outcomes.values() for outcome in own])),
-        languages={language: _scores(own) for language, own in sorted(outcomes.items())},
-        warnings=[f"An item that was refused counts as wrong. {cause}" for cause in dict.fromkeys(refusals)][
-            :10
+        **dict(_scores(outcomes)),
+        languages={language: _scores(own) for language, own in sorted(by_language.items())},
+        warnings=[f"An item that was refused counts as wrong. {cause}".strip() for cause in causes][
+            :MAX_WARNINGS
         ],
     )
 
 
-def _outcome(item: Item, lexicon: Lexicon, refusals: list[str]) -> Outcome:
+def _outcome(name: str, item: Item, lexicon: Lexicon) -> Outcome:
+    refusals = []
+
     def form(features: dict[str, Any] | None) -> Form:
         known: dict[str, Any] = {
             "semantic_type": item.semantic_type,
@@ -129,8 +191,18 @@ def _outcome(item: Item, lexicon: Lexicon, refusals: list[str]) -> Outcome:
             return Form(text="")
 
     alone = form(None)
+    informed = form(item.features) if item.features else alone
+    asked = ", ".join(f"{what} {which}" for what, which in item.ask if which)
     return Outcome(
-        given_features=item.accepts((form(item.features) if item.features else alone).text),
+        id=name,
+        digest=fingerprint(item),
+        chart=item.name,
+        part=item.part,
+        language=_language(item),
+        question=f"{item.name} ({item.language}, {asked}), expected {item.expected}",
+        forms=(informed.text, alone.text),
+        refusals=refusals,
+        given_features=item.accepts(informed.text),
         name_only=item.accepts(alone.text),
         guess=alone.guess,
         verbatim=item.accepts(_inserted(item, item.name)),
@@ -167,18 +239,12 @@ def _analyzer() -> Any:
 
 
 def _scores(outcomes: Sequence[Outcome]) -> Scores:
-    def share(flags: Sequence[bool | None]) -> Any:
-        return flags.count(True) / len(flags) if flags and None not in flags else None
-
-    given_features, name_only, guess, verbatim, pymorphy3 = zip(*outcomes, strict=True)
-    return Scores(
-        items=len(outcomes),
-        accuracy=share(given_features),
-        accuracy_name_only=share(name_only),
-        accuracy_verbatim=share(verbatim),
-        accuracy_pymorphy3=share(pymorphy3),
-        share_guessed=share(guess),
-        accuracy_not_guessed=share([outcome.name_only for outcome in outcomes if not outcome.guess]),
+    shares = statistics(outcomes) | {"accuracy_verbatim": mean(one.verbatim for one in outcomes)}
+    by_pymorphy3 = [one.pymorphy3 for one in outcomes]
+    return Scores.model_validate(
+        {name: value_of(share, len(outcomes)) for name, share in shares.items()}
+        | {"items": len(outcomes)}
+        | {"accuracy_pymorphy3": None if None in by_pymorphy3 else by_pymorphy3.count(True) / len(outcomes)}
     )
 
 
