@@ -32,6 +32,7 @@ def test_differences_cost_and_examples(runs, jsonl, claims, evaluate, tmp_path):
     assert (accuracy.a, accuracy.b, accuracy.difference) == (0.5, 1, 0.5)
     # The gain is a binomial share of six charts, whose 2.5% and 97.5% points are 1 and 5.
     assert (accuracy.low, accuracy.high) == pytest.approx((1 / 6, 5 / 6))
+    assert not accuracy.clear  # six charts are too few
     assert (found.differences["recall"].low, found.differences["recall"].high) == (0, 0)
     assert (found.a.usage.requests, found.b.usage.requests, found.settings) == (6, 12, {"votes": (1, 2)})
     assert found.changed == {"worse": 0, "better": 3, "other": 0}
@@ -49,6 +50,12 @@ def test_items_of_one_chart_are_resampled_together(runs, jsonl, claims):
     found = compare(*runs(jsonl(copies)))
     assert (found.items, found.charts) == (16, 2)
     assert (found.differences["accuracy"].low, found.differences["accuracy"].high) == (0, 1)
+
+
+def test_a_difference_over_many_charts_is_clear(runs, jsonl, claims):
+    many = [claim | {"chart_id": f"{claim['id']}-{copy}"} for claim in claims for copy in range(4)]
+    found = compare(*runs(jsonl(many))).differences
+    assert found["accuracy"].clear and not found["recall"].clear
 
 
 def test_held_out_items_are_never_shown(runs, jsonl, claims, evaluate):

@@ -30,22 +30,26 @@ open_ports, serving = _fixtures["open_ports"], _fixtures["serving"]
 
 def test_the_loop(serving, evaluate, jsonl, claims, tmp_path, monkeypatch):
     def run(name, *flags):
-        model = ["--model", MODEL, "--base-url", url, "--votes", 1, "--max-tokens", 24, "--timeout", 600]
+        model = ["--model", MODEL, "--base-url", url, "--votes", 1, "--max-tokens", 8, "--timeout", 600]
         done = evaluate("critic", data, *model, *flags, "--out", tmp_path / name, "--json")
         assert done.status == 0, done.err
         return json.loads(done.out)
+
+    def version(text):
+        library = Pipeline().stages.prompts
+        draft = library.copy(library.get("vote"))
+        draft.path.write_text(text)
+        return "--prompt", f"vote={draft.version}"
 
     monkeypatch.setenv("CHARTPROOF_CACHE", "true")
     monkeypatch.setenv("CHARTPROOF_CACHE_DIR", str(tmp_path / "cache"))
     monkeypatch.setenv("CHARTPROOF_PROMPT_FOLDER", str(tmp_path / "prompts"))
     (tmp_path / "prompts").mkdir()
     data = jsonl(claims[:2])
-    library = Pipeline().stages.prompts
-    draft = library.copy(library.get("vote"))
-    draft.path.write_text(SHORT)
-    choice = ["--prompt", f"vote={draft.version}"]
+    # Both versions are short, as the shipped prompt takes this model many seconds to read.
+    first, choice = version(SHORT[SHORT.rindex("=== user") :]), version(SHORT)
     with serving(MODEL) as url:
-        old, new = run("old"), run("new", *choice)
+        old, new = run("old", *first), run("new", *choice)
     again = run("again", *choice)  # the server is gone
 
     assert (old["usage"]["requests"], new["usage"]["requests"]) == (2, 2)
@@ -53,6 +57,6 @@ def test_the_loop(serving, evaluate, jsonl, claims, tmp_path, monkeypatch):
     assert again | {"usage": None} == new | {"usage": None}
     compared = json.loads(evaluate("compare", tmp_path / "old", tmp_path / "new", "--json").out)
     assert list(compared["settings"]) == ["prompt vote"]
-    assert "+Is that sentence true?" in compared["prompt_diffs"]["vote"]
+    assert "+Verdict: refuted" in compared["prompt_diffs"]["vote"]
     assert compared["differences"]["accuracy"]["difference"] == new["accuracy"] - old["accuracy"]
-    assert compared["b"]["usage"]["input_tokens"] < compared["a"]["usage"]["input_tokens"]
+    assert compared["b"]["usage"]["input_tokens"] > compared["a"]["usage"]["input_tokens"]

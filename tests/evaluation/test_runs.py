@@ -124,3 +124,10 @@ def test_a_wrong_stage_or_option_is_named(data):
         run("critics", data)
     with pytest.raises(InputError, match="no option 'votes'"):
         run("critic", data, votes=2)
+
+
+def test_the_manuals_example_runs(pytestconfig, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    page = (pytestconfig.rootpath / "docs" / "evaluation.md").read_text("utf-8")
+    [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
+    exec(example, {})

@@ -47,16 +47,13 @@ def rate_statistics(labels: Sequence[bool], passed: Sequence[bool]) -> dict[str,
 
 
 def auc_statistic(labels: Sequence[bool], scores: Sequence[float]) -> Statistic:
-    with needed_for("AUC and correlations"):
-        from sklearn.metrics import roc_auc_score
-
-    # Scores repeat, so their distinct pairs with a label make a much shorter list.
-    pairs, places = np.unique(np.array([labels, scores]), axis=1, return_inverse=True)
+    """The chance that a true item outscores a false one. scikit-learn's call is too slow for a bootstrap."""
+    true, levels = np.array(labels, bool), np.unique(scores, return_inverse=True)[1]
 
     def auc(weights: Weights) -> float:
-        totals = np.bincount(places.ravel(), weights)
-        both = len(set(pairs[0, totals > 0])) == 2
-        return float(roc_auc_score(*pairs, sample_weight=totals)) if both else np.nan
+        trues, falses = np.bincount(levels, weights * true), np.bincount(levels, weights * ~true)
+        pairs = trues.sum() * falses.sum()
+        return float(trues @ (falses.cumsum() - falses / 2) / pairs) if pairs else np.nan
 
     return auc
 
@@ -71,13 +68,14 @@ def classify(
 ) -> Classification:
     with needed_for("AUC and correlations"):
         from scipy.stats import pearsonr
+        from sklearn.metrics import roc_auc_score
 
     varies = len(set(labels)) == len(set(passed)) == 2
     pearson, p = pearsonr(np.array(labels, float), np.array(passed, float)) if varies else (None, None)
     return Classification(
         **dict(rates(labels, passed)),
         items=len(labels),
-        auc=None if scores is None else value_of(auc_statistic(labels, scores), len(labels)),
+        auc=roc_auc_score(labels, scores) if scores and len(set(labels)) == 2 else None,
         pearson=pearson,
         pearson_p=p,
     )

@@ -48,10 +48,7 @@ class Difference(Frozen):
     difference: float
     low: float | None
     high: float | None
-
-    @property
-    def clear(self) -> bool:
-        return self.low is not None and self.high is not None and not self.low <= 0 <= self.high
+    clear: bool  # it leaves out 0, and rests on enough charts to be believed
 
 
 class Answer(Frozen):
@@ -127,7 +124,9 @@ def compare_folders(first: Path, second: Path, part: Part = "all") -> Comparison
     if len(set(charts)) == 1 < len(before):
         notes.append("All items are about one chart, so the intervals hold for that chart alone.")
     elif len(set(charts)) < FEW_CHARTS:
-        notes.append(f"With fewer than {FEW_CHARTS} charts to resample, the intervals are rough.")
+        notes.append(
+            f"With fewer than {FEW_CHARTS} charts to resample, the intervals are too narrow to trust."
+        )
     changes = _changes(before, after)
     hidden = "held-out" in (part, a.manifest.options.get("part"), b.manifest.options.get("part"))
     return Comparison(
@@ -222,8 +221,11 @@ def _differences(
             tail = (1 - CONFIDENCE) / 2
             ends = np.nanquantile(result.bootstrap_distribution, [tail, 1 - tail], axis=-1)
     low, high = ([None if np.isnan(end) else float(end) for end in row] for row in ends)
+    clear = ((ends[0] > 0) | (ends[1] < 0)) & (len(units) >= FEW_CHARTS)
     return {
-        name: Difference(a=x, b=y, difference=y - x, low=low[place], high=high[place])
+        name: Difference(
+            a=x, b=y, difference=y - x, low=low[place], high=high[place], clear=bool(clear[place])
+        )
         for place, (name, (x, y)) in enumerate(known.items())
     }
 

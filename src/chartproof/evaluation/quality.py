@@ -15,8 +15,8 @@ from chartproof.results import PromptRecord, Usage, Verdict
 
 STAGES = ("generate", "drop", "rank", "both", "final")
 SELF_SCORED = (
-    "The critic that selected and repaired these summaries also scores them, so F after dropping is 1 by"
-    " construction, and F after ranking flatters the writer. For another's view, give --judge."
+    "The critic that selected and repaired these summaries also scores them, so any text left after dropping"
+    " has F = 1, and F after ranking flatters the writer. For an independent score, give --judge."
 )
 
 

@@ -79,6 +79,12 @@ class Manifest(Frozen):
         }
 
 
+def spelled(setting: object) -> str:
+    if setting and isinstance(setting, list):
+        return ", ".join(map(str, setting))
+    return "not given" if setting is None else str(setting)
+
+
 def _settings(task: Task[Any, Any]) -> dict[str, Any]:
     if (stages := task.stages) is None:
         return {}
@@ -145,7 +151,10 @@ class Folder:
             if changes := self.manifest().changes(manifest):
                 if "stage" in changes:
                     changes = {"stage": changes["stage"]}
-                named = "; ".join(f"{name} was {was}, and is {now}" for name, (was, now) in changes.items())
+                named = "; ".join(
+                    f"{name} was {spelled(was)}, and is {spelled(now)}"
+                    for name, (was, now) in changes.items()
+                )
                 raise InputError(f"{self.path} holds another run: {named}. Give --out another folder.")
         elif self.path.is_file() or any(not path.name.startswith(".") for path in self.path.glob("*")):
             raise InputError(f"{self.path} holds something other than a run. Give --out a new folder.")

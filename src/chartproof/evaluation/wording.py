@@ -1,6 +1,7 @@
 """A comparison's tables as rows of text, header first, for the terminal and the page alike."""
 
 from chartproof.evaluation.comparison import Comparison
+from chartproof.evaluation.saving import spelled
 
 COUNTS = frozenset({"words", "sentences"})  # every other figure is a share
 MERITS = {
@@ -16,10 +17,10 @@ def difference_rows(comparison: Comparison) -> list[list[str]]:
     for name, one in comparison.differences.items():
         scale, sign = (1, "") if name in COUNTS else (100, "%")
         known = one.low is not None and one.high is not None
-        interval = f"{scale * (one.low or 0):+.1f} to {scale * (one.high or 0):+.1f}" if known else ""
+        interval = f"{scale * (one.low or 0):+z.1f} to {scale * (one.high or 0):+z.1f}" if known else ""
         verdict = ("higher" if one.difference > 0 else "lower") if one.clear else ""
         values = [f"{scale * value:.1f}{sign}" for value in (one.a, one.b)]
-        rows.append([name, *values, f"{scale * one.difference:+.1f}", interval, verdict])
+        rows.append([name, *values, f"{scale * one.difference:+z.1f}", interval, verdict])
     return rows
 
 
@@ -35,8 +36,5 @@ def cost_rows(comparison: Comparison) -> list[list[str]]:
 
 
 def setting_rows(comparison: Comparison) -> list[list[str]]:
-    rows = [
-        [name, *("none" if one is None else str(one) for one in pair)]
-        for name, pair in comparison.settings.items()
-    ]
+    rows = [[name, *map(spelled, pair)] for name, pair in comparison.settings.items()]
     return [["What differs", "A", "B"], *rows] if rows else []
