@@ -8,6 +8,7 @@ from itertools import islice
 
 from chartproof.claims.check import Ruling
 from chartproof.claims.engine import Engine
+from chartproof.claims.estimates import by_eye, two_figures
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.kinds import Value
 from chartproof.claims.parse import Parse, Passage
@@ -44,7 +45,9 @@ def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Itera
         estimated = any(grid.slack(spot) for spot in outcome.spots if grid.value(spot))
         for mistake in outcome.numbers:
             labels += _twins(mistake, grid)
-            yield from _number(sentence, mistake, estimated=estimated)
+            yield from _number(
+                sentence, _roughly(mistake, grid) if estimated else mistake, estimated=estimated
+            )
     for term in parse.terms:
         written = sentence[term.start : term.end]
         if isinstance(term, Names):
@@ -57,6 +60,14 @@ def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Itera
                 yield term.start, term.end, opposite.capitalize() if written[0].isupper() else opposite
         elif isinstance(term, Word) and term.role == "ordinal" and written:
             yield from ((term.start, term.end, ordinal(o.place)) for o in ruling.outcomes if o.place > 1)
+
+
+def _roughly(mistake: Mistake, grid: Grid) -> Mistake:
+    """With no more digits than the eye can read, however many the wrong number had."""
+    if not (mistake.spot and mistake.true):
+        return mistake._replace(true=two_figures(mistake.true))
+    amount = grid[mistake.spot].amount
+    return mistake._replace(true=by_eye(amount, grid.slack(mistake.spot)).value * mistake.true / amount)
 
 
 def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edit]:
@@ -72,7 +83,7 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
     elif scale > 1 and not 0.1 <= abs(true) / scale < 1e5:
         return
     number, step = abs(true) / scale, amount.step / amount.scale
-    finest = number / (1e4 if spot and not estimated else 10)  # a cell is given whole, a result in brief
+    finest = number / (1e4 if spot else 10)  # a cell is given whole, a result in brief
     while step > finest > 0 and not math.isclose(round(number / step) * step, number):
         step /= 10
     text = digits(number, step, grouped=not (sentence[start:end].isdecimal() and end - start > 3))

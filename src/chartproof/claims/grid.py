@@ -170,13 +170,28 @@ class Grid:
             self._reach[key] = (math.floor(low / tick) * tick, math.ceil(high / tick) * tick)
         return self._reach[key]
 
-    def slack(self, spot: Spot) -> float:
-        """How far from the table's number the true one may lie."""
-        value = self[spot]
+    def slack(self, *spots: Spot) -> float:
+        """How far from the table's number the true one may lie, for the least sure of some spots."""
+        value = self[self.least_sure(*spots)]
         if not value.estimated:
             return 0
         low, high = self.axis(value.unit)
         return ESTIMATE_TOLERANCE * (high - low)
+
+    def least_sure(self, *spots: Spot) -> Spot:
+        """What is worked out from several values is an estimate if any of them is."""
+        return next((spot for spot in spots if self[spot].estimated), spots[0])
+
+    def blur(self, *spots: Spot) -> float:
+        """The gap within which estimates have no order. The eye compares marks better than it reads one.
+
+        Without the chart's own axis there is no telling how far apart two marks were drawn.
+        """
+        return self.slack(*spots) / 2 if self.chart.axis else 0
+
+    def too_close(self, one: Spot, other: Spot) -> bool:
+        blur = self.blur(one, other)
+        return blur > 0 and abs(self[one].amount - self[other].amount) <= blur
 
     def cell(self, spot: Spot) -> Cell:
         row, column = self._address(spot)

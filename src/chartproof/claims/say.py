@@ -140,7 +140,7 @@ class Speaker:
         return {
             "series": self._series(claim.line.at),
             "high": claim.high,
-            "value": self._held(claim.line.spot(claim.members[0])),
+            "value": self._held(self._grid.least_sure(*map(claim.line.spot, claim.members))),
             "times": self._names(Side.POINTS, claim.members),
         }
 
@@ -180,7 +180,7 @@ class Speaker:
         line, members, high = claim.line, claim.members, claim.high
         if self._is_over_time(line):
             return self._fill("turn", **self._turn(claim))
-        value = self._held(line.spot(members[0]))
+        value = self._held(self._grid.least_sure(*map(line.spot, members)))
         if len({self._grid[line.spot(member)].amount for member in members}) > 1:
             clause = self._fill("extreme_close", pairs=self._pairs(line, members), high=high)
         elif len(members) > MOST_NAMED:

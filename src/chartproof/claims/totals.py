@@ -49,7 +49,7 @@ def can_add(grid: Grid, line: Line) -> bool:
         over_time = grid.timed and line.side is Side.POINTS
         in_shares = abs(math.fsum(parts) - 100) <= 100 * ROUNDING or _mentions(grid.chart.title, "shares")
         return not over_time and in_shares and math.fsum(parts) <= 100 * (1 + ROUNDING)
-    series = [grid.labels[Side.SERIES][spot.series].text for spot in line.spots[:2]]
+    series = {grid.labels[Side.SERIES][spot.series].text for spot in line.spots}
     return not _mentions(" ".join([grid.chart.title, unit.name, *series]), "rates")
 
 

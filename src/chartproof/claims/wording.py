@@ -7,6 +7,7 @@ from functools import cached_property
 
 from chartproof.chart import Unit
 from chartproof.claims.amounts import Amount
+from chartproof.claims.estimates import by_eye, ceiling, two_figures
 from chartproof.claims.grid import Grid, Side, Spot
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import tokenize
@@ -17,6 +18,7 @@ _ORDINAL = re.compile(r"\d+(?:st|nd|rd|th) ")
 LONGEST_PLAIN_NAME = 5  # words; a longer label is quoted, so that the reader sees where it ends
 LONGEST_PLAIN_PHRASE = 3  # the same, where capitals do not show it
 LONGEST_SYMBOL = 3  # characters
+SLIVER = 2  # slacks; a shorter mark may be misread by much of its length, so it is only "less than"
 SAMPLE = 50  # labels that decide how all are written
 
 
@@ -165,25 +167,33 @@ class Wording:
 
     def stated(self, spot: Spot) -> Amount:
         """A value at the precision worth saying."""
-        value = self.grid[spot]
+        value, slack, axis = self.grid[spot], self.grid.slack(spot), self.grid.chart.axis
+        if axis and axis.low >= 0 and 0 <= value.amount < SLIVER * slack:
+            return ceiling(value.amount, slack)
         return self.rounded(value.amount, spot)
 
     def rounded(self, amount: float, like: Spot, *, derived: bool = False) -> Amount:
         """An amount in the unit of `like`, cut to the digits that are known and that a reader wants."""
         value, slack = self.grid[like], self.grid.slack(like)
+        if slack:
+            return by_eye(amount, slack)
         step = self._finest(like.series) if derived else value.step
         scale, _ = scale_of(amount)
-        if slack:
-            step = max(step, 10.0 ** math.floor(math.log10(slack)))
-        elif scale > 1 and value.unit.scale > 1:
+        if scale > 1 and value.unit.scale > 1:
             step = max(step, min(scale / 100, self._spread(like.series) / 100))
         if amount:
             size = 10.0 ** math.floor(math.log10(abs(amount)))
             step = min(max(step, size / 1e4) if amount % 1 else step, size / 10)
         step = 10.0 ** math.floor(math.log10(step) + 1e-9)
-        if scale == 1 and not slack:
+        if scale == 1:
             step = min(step, 1)  # trailing zeros would be read as exact
-        return Amount(round(amount / step) * step, step, "about" if slack else "exactly")
+        return Amount(round(amount / step) * step, step)
+
+    def proportion(self, number: float, step: float, *spots: Spot) -> str:
+        """The digits of a percentage or a factor that is worked out from some spots."""
+        if not self.grid.slack(*spots):
+            return digits(number, step)
+        return str(words("wording")["hedges"]["about"]).format(digits(two_figures(number), step))
 
     def _finest(self, series: int) -> float:
         if series not in self._steps:

@@ -70,7 +70,9 @@ class Restater:
             case Change(by=None, rivals=((rival, _), *_)) if rival.series == claim.series:
                 start, end = (Spot(claim.series, point) for point in (claim.start, claim.end))
                 size = self._engine.grid[end].amount - self._engine.grid[start].amount
-                yield replace(claim, by=difference(size, end, self._engine.wording))
+                yield replace(
+                    claim, by=difference(size, self._engine.grid.least_sure(start, end), self._engine.wording)
+                )
             case Value(amount=Amount(is_bound=False)):
                 yield replace(claim, amount=self._engine.wording.stated(claim.spot))
             case _:

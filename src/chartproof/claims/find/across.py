@@ -29,6 +29,9 @@ def findings(say: Wording) -> Iterator[Finding]:
             yield from (
                 Finding((Value(spot, say.stated(spot)),), salience) for spot in line.spots[:MOST_SERIES]
             )
+        elif grid.chart.sampled:
+            ends_of_line = (line.spots[0], line.spots[-1])
+            yield Finding(tuple(Value(spot, say.stated(spot)) for spot in ends_of_line), salience)
         elif grid.lone:
             yield from standings(line, say, salience)
             yield from _of_the_whole(line, say)
@@ -53,7 +56,7 @@ def _of_the_whole(line: Line, say: Wording) -> Iterator[Finding]:
     ):
         part = Line(line.side, line.at, top.members)
         share = 100 * grid[part.spots[0]].amount / grid[total].amount
-        yield Finding((Share(part, ratio(share, "percent", exact=not grid.slack(total))),), 0.65)
+        yield Finding((Share(part, ratio(share, "percent", exact=not grid.slack(total, *part.spots))),), 0.65)
     for spot in map(line.spot, grid.having(line.side, "total")[:1]):
         if grid.value(spot) and not (is_percent and math.isclose(grid[spot].amount, 100)):
             yield Finding((Value(spot, say.stated(spot)),), 0.6)
@@ -62,7 +65,7 @@ def _of_the_whole(line: Line, say: Wording) -> Iterator[Finding]:
 def _of_the_lead(line: Line, say: Wording) -> Iterator[Finding]:
     grid = say.grid
     first, second = map(line.spot, ranking(line, grid)[:2])
-    most, next_most, slack = grid[first].amount, grid[second].amount, grid.slack(first)
+    most, next_most, slack = grid[first].amount, grid[second].amount, grid.slack(first, second)
     if next_most > 10 * slack and most >= CLEAR_LEAD * next_most and has_true_zero(grid[first].unit):
         factor = ratio(most / next_most, "times", exact=False)
         yield Finding((Comparison((first,), (second,), "apart", factor),), 0.5)
@@ -70,7 +73,7 @@ def _of_the_lead(line: Line, say: Wording) -> Iterator[Finding]:
         yield Finding(
             (Comparison((first,), (second,), "apart", difference(most - next_most, first, say)),), 0.5
         )
-    if len(line.members) >= MANY and not slack:
+    if len(line.members) >= MANY and not grid.slack(*line.spots):
         median = statistics.median(grid[spot].amount for spot in line.spots)
         yield Finding((Aggregate(line, "median", say.rounded(median, first, derived=True)),), 0.3)
 

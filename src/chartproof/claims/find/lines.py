@@ -9,6 +9,7 @@ from chartproof.claims.find.standings import MOST_NAMED, leaders, spread
 from chartproof.claims.grid import Grid, Line, Side, Spot
 from chartproof.claims.kinds import Change, Claim, Direction, Extreme, Range, Trend, Value
 from chartproof.claims.verify.movement import SIMILAR, turns
+from chartproof.claims.verify.order import ranking
 from chartproof.claims.wording import Wording
 
 EVEN_PACE = 3  # a rise is steady if no step is more than so many times the mean, or most of the whole
@@ -34,21 +35,23 @@ def course(line: Line, say: Wording) -> tuple[Claim, ...]:
     amounts = [grid[spot].amount for spot in line.spots]
     old, new, unit = amounts[0], amounts[-1], grid[start].unit
     is_count = grid.lone and unit.kind not in ("percent", "points") and has_true_zero(unit)
-    share = abs(new / old - 1) if is_count and min(amounts) > 0 and not grid.slack(start) else 0
+    share = abs(new / old - 1) if is_count and min(amounts) > 0 and not grid.slack(start, end) else 0
     by = ratio(100 * share, "percent", exact=True) if PROPORTIONS[0] <= share < PROPORTIONS[1] else None
     change = Change(line.at, start.point, end.point, direction, by)
     steps = [(b - a) / (new - old) for a, b in pairwise(amounts)]
     is_steady = len(steps) > 2 and min(steps) > 0 and max(steps) <= min(EVEN_PACE / len(steps), 0.6)
-    return (change, Trend(line, direction, steady=True)) if is_steady else (change,)
+    is_seen = not grid.chart.sampled and all(way(grid, *step) for step in pairwise(line.spots))
+    return (change, Trend(line, direction, steady=True)) if is_steady and is_seen else (change,)
 
 
 def _level_course(line: Line, say: Wording) -> tuple[Claim, ...]:
     """The course of a line that ends where it began."""
     amounts = [say.grid[spot].amount for spot in line.spots]
     size = max(amounts) - min(amounts)
-    if not size and len(amounts) == len(say.grid.items(Side.POINTS)):
+    is_whole, widest = not say.grid.chart.sampled, size + say.grid.blur(*line.spots)
+    if is_whole and not size and len(amounts) == len(say.grid.items(Side.POINTS)):
         return (spread(line, say),)
-    if 0 < size <= SIMILAR[0] * max(map(abs, amounts)) and len(amounts) > 2:
+    if is_whole and size and widest <= SIMILAR[0] * max(map(abs, amounts)) and len(amounts) > 2:
         ends = spread(line, say)
         return (Trend(line, "flat"), ends) if isinstance(ends, Range) else (ends,)
     return tuple(Value(spot, say.stated(spot)) for spot in (line.spots[0], line.spots[-1]))
@@ -69,20 +72,33 @@ def _turning_points(line: Line, say: Wording) -> Iterator[Finding]:
     amounts = [grid[spot].amount for spot in line.spots]
     size, net, ends = max(amounts) - min(amounts), abs(amounts[-1] - amounts[0]), (amounts[0], amounts[-1])
     beyond = {True: max(amounts) - max(ends), False: min(ends) - min(amounts)}
+    slack = grid.slack(*line.spots)
     inner = [
         Extreme(line, tuple(sorted(found.members)), high)
         for high, distance in beyond.items()
         if distance > (0 if high or grid.lone else NOTABLE * size)
+        and not grid.chart.sampled
         and (found := leaders(line, grid, high=high))
-        if len(found.members) <= MOST_NAMED and len({grid[line.spot(m)].amount for m in found.members}) == 1
+        if len(found.members) <= (1 if grid.slack(*map(line.spot, found.members)) else MOST_NAMED)
+        and len({grid[line.spot(m)].amount for m in found.members}) == 1
     ]
+    # A turn that cannot be called the peak or the low point still has a value worth telling.
+    unnamed = sorted(
+        line.spot(ranking(line, grid, high=high)[0])
+        for high, distance in beyond.items()
+        if (slack or grid.chart.sampled)
+        and distance > max(slack, NOTABLE * size)
+        and not any(extreme.high == high for extreme in inner)
+    )
     if inner:
         salience = min(0.9, 0.6 + max(beyond.values()) / size)
         yield Finding(tuple(sorted(inner, key=lambda extreme: extreme.members)), salience)
-    elif size > net + grid.slack(line.spots[0]) and size > SIMILAR[0] * max(map(abs, amounts)):
+    if unnamed:
+        yield Finding(tuple(Value(spot, say.stated(spot)) for spot in unnamed), 0.6)
+    elif not inner and size > net + slack and size > SIMILAR[0] * max(map(abs, amounts)):
         yield Finding((spread(line, say),), 0.6)
     is_wide = size > max(2 * net, SIMILAR[1] * max(map(abs, amounts)))
-    if is_wide and turns(amounts) >= max(MANY_TURNS, len(amounts) / 4):
+    if is_wide and turns(amounts, slack) >= max(MANY_TURNS, len(amounts) / 4):
         yield Finding((Trend(line, "fluctuating"),), 0.4)
 
 
@@ -99,11 +115,11 @@ def _largest_steps(line: Line, say: Wording) -> Iterator[Finding]:
             (a, b): sign * (grid[b].amount - grid[a].amount) for a, b in steps
         }
         best, second = sorted(steps, key=sizes.__getitem__, reverse=True)[:2]
-        by = difference(sizes[best], best[0], say)
+        by = difference(sizes[best], grid.least_sure(*best), say)
         if (
             by.value
             and sizes[second] > 0
-            and sizes[best] * (1 - 1e-9) - sizes[second] > 2 * grid.slack(best[0])
+            and sizes[best] * (1 - 1e-9) - sizes[second] > 2 * grid.slack(*best, *second)
         ):
             rivals = tuple(step for step in steps if step != best)
             is_main = direction == way(grid, line.spots[0], line.spots[-1])

@@ -68,6 +68,7 @@ def _contest(items: list[int], say: Wording) -> Iterator[Finding]:
 def _passings(items: list[int], grid: Grid) -> Iterator[Finding]:
     """Where one series passed another, once and clearly, with at most a tie between."""
     pairs = [(a, b, found[0]) for a, b in combinations(items, 2) if len(found := crossings(grid, a, b)) == 1]
+    dated = set()
     for a, b, (below, above) in pairs[:2]:
         is_known = all(grid.value(Spot(series, above - 1)) for series in (a, b)) and above - below <= 2
         if (
@@ -75,7 +76,16 @@ def _passings(items: list[int], grid: Grid) -> Iterator[Finding]:
             and above <= grid.last_fact
             and all(way(grid, Spot(a, p), Spot(b, p)) for p in (below, above))
         ):
-            yield Finding((Crossing(a, b, above),), 0.88 if a == items[0] else 0.62)
+            yield Finding(
+                (Crossing(a, b, None if grid.chart.sampled else above),), 0.88 if a == items[0] else 0.62
+            )
+            dated.add((a, b))
+    for a, b in combinations(items, 2):  # close estimates hide when it happened, but not that it did
+        first, last = ((Spot(b, p), Spot(a, p)) for p in (grid.items(Side.POINTS)[0], grid.last_fact))
+        is_rough = all(map(grid.value, first + last)) and grid.chart.estimated and (a, b) not in dated
+        if is_rough and (way(grid, *first), way(grid, *last)) == ("down", "up"):
+            yield Finding((Crossing(a, b, None),), 0.6)
+            return
 
 
 def _movers(items: list[int], first: int, last: int, grid: Grid) -> Iterator[Finding]:

@@ -6,6 +6,7 @@ from typing import Literal
 
 from chartproof.chart import Unit
 from chartproof.claims.amounts import Amount
+from chartproof.claims.estimates import floor
 from chartproof.claims.grid import Grid, Spot
 from chartproof.claims.kinds import Direction
 from chartproof.claims.resources import words
@@ -15,7 +16,7 @@ from chartproof.claims.wording import Wording
 def way(grid: Grid, start: Spot, end: Spot) -> Direction | None:
     """None if the two are equal, or estimates too close to tell apart."""
     rise = grid[end].amount - grid[start].amount
-    return None if abs(rise) <= max(grid.slack(start), grid.slack(end)) else "up" if rise > 0 else "down"
+    return None if abs(rise) <= grid.slack(start, end) else "up" if rise > 0 else "down"
 
 
 def has_true_zero(unit: Unit) -> bool:
@@ -31,6 +32,7 @@ def ratio(value: float, kind: Literal["percent", "times"], *, exact: bool) -> Am
 
 
 def difference(size: float, like: Spot, say: Wording) -> Amount:
-    """Percentages differ by points."""
-    amount = say.rounded(abs(size), like, derived=True)
+    """Percentages differ by points. Estimates' errors add up, so their difference is only "more than"."""
+    slack = say.grid.slack(like)
+    amount = floor(abs(size), slack) if abs(size) > slack > 0 else say.rounded(abs(size), like, derived=True)
     return replace(amount, kind="points") if say.grid[like].unit.kind == "percent" else amount

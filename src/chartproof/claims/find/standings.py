@@ -17,7 +17,7 @@ def leaders(line: Line, grid: Grid, *, high: bool) -> Extreme | None:
     """Those at one end of a line: several, if they tie or are estimates too close to tell apart."""
     order = ranking(line, grid, high=high)
     amounts = [grid[line.spot(member)].amount for member in order]
-    slack = max(grid.slack(line.spot(member)) for member in order[: MOST_NAMED + 1])
+    slack = grid.slack(*map(line.spot, order[: MOST_NAMED + 1]))
     count = next((at for at, (a, b) in enumerate(pairwise(amounts), 1) if abs(a - b) > slack), None)
     if count is None or (count > MOST_NAMED and slack):
         return None
@@ -56,7 +56,7 @@ def _followers(line: Line, top: Extreme, bottom: Extreme | None, grid: Grid) -> 
         return ()
     order = ranking(line, grid)[1 : FOLLOWERS + 2]
     leads = [grid[line.spot(a)].amount - grid[line.spot(b)].amount for a, b in pairwise(order)]
-    slack = grid.slack(line.spot(order[0]))
+    slack = grid.slack(*map(line.spot, order))
     room = len(list(takewhile(lambda member: not bottom or member not in bottom.members, order[:-1])))
     clear = (n for n in range(room, 0, -1) if leads[n - 1] > slack and (not slack or min(leads[:n]) > slack))
     return tuple(order[: next(clear, 0)])

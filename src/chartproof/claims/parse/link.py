@@ -115,6 +115,9 @@ class Linker:
 
     def _word(self, tokens: Tokens, at: int) -> Match:
         token, found = tokens[at], lexicon.lookup(tokens.keys, at)
+        if found and found[0] > at + 1 and tokens.key(found[0] - 1) == "about":
+            hedged = self._amount(tokens, found[0] - 1)  # "is about 40" gives no topic
+            found = lexicon.lookup(tokens.keys[: found[0] - 1], at) if hedged else found
         if not found and self._names_series(tokens, at):
             return at + 1, [Word(token.start, token.end, "kind", "any")]
         if not found:

@@ -5,8 +5,8 @@ from typing import assert_never
 from chartproof.claims import kinds
 from chartproof.claims.grid import GapError, Grid
 from chartproof.claims.kinds import Claim
-from chartproof.claims.verify import movement, order, values
-from chartproof.claims.verify.outcome import Outcome, explained, reason
+from chartproof.claims.verify import between, movement, order, values
+from chartproof.claims.verify.outcome import Outcome, doubted, explained, reason
 
 __all__ = ["Outcome", "verify"]
 
@@ -15,7 +15,10 @@ FEW = 3  # claims that are each explained; more get an example and a tally
 
 def verify(claim: Claim, grid: Grid) -> Outcome:
     try:
-        return _verify(claim, grid)
+        known = _verify(claim, grid)
+        if grid.chart.sampled and known.holds is not None and between.could_overturn(claim, known, grid):
+            return doubted(known, "sampled")
+        return known
     except GapError as gap:
         spot = gap.spot
         return Outcome(None, lambda say: reason("gap", place=say.place(spot)))

@@ -10,9 +10,9 @@ from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid, Line, Side, Spot
 from chartproof.claims.kinds import Change, Comparison, Crossing, Degree, Trend
 from chartproof.claims.totals import can_add
-from chartproof.claims.verify.outcome import Mistake, Outcome, loosely, reason, settle, unsettled
+from chartproof.claims.verify.outcome import Mistake, Outcome, doubted, loosely, reason, settle, unsettled
 from chartproof.claims.verify.values import ends
-from chartproof.claims.wording import Wording, digits, listed
+from chartproof.claims.wording import Wording, listed
 
 # Loose words, as shares of the larger value. Between the two limits of a word, the chart cannot tell.
 LARGE = (0.05, 0.1)  # "sharply", "far higher": false below the first, true from the second
@@ -36,18 +36,18 @@ def comparison(claim: Comparison, grid: Grid) -> Outcome:
 
     def explain(say: Wording) -> str:
         left_value, right_value = (
-            say.amount(say.rounded(amount, spots[0], derived=True), grid[spots[0]].unit)
-            for amount in (left, right)
+            say.amount(say.rounded(amount, grid.least_sure(*side), derived=True), grid[spots[0]].unit)
+            for amount, side in ((left, claim.left), (right, claim.right))
         )
         names = [listed([say.place(spot) for spot in side[:5]]) for side in (claim.left, claim.right)]
         text = reason("compared", left=names[0], a=left_value, right=names[1], b=right_value)
-        return f"{text} {_size(say, right, left, spots[0], claim.by)}".strip()
+        return f"{text} {_size(say, right, left, grid.least_sure(*spots), claim.by)}".strip()
 
     match claim.relation:
         case "same":
             apart = abs(left - right) > 1e-9 * abs(left)
             return Outcome(
-                None if apart and abs(left - right) <= grid.slack(spots[0]) else not apart, explain, spots
+                None if apart and abs(left - right) <= grid.slack(*spots) else not apart, explain, spots
             )
         case "similar":
             return loosely(_within(_share(left, right), SIMILAR), explain, spots)
@@ -65,7 +65,7 @@ def change(claim: Change, grid: Grid) -> Outcome:
     sign = _SIGN[claim.direction]
 
     def explain(say: Wording) -> str:
-        return f"{_went(say, start, end)} {_size(say, old, new, start, claim.by)}".strip()
+        return f"{_went(say, start, end)} {_size(say, old, new, grid.least_sure(*spots), claim.by)}".strip()
 
     outcome = _sized(grid, old, new, claim.by, claim.degree, explain, spots, sign)
     return _beats_rivals(claim, grid, outcome) if claim.rivals and outcome.holds else outcome
@@ -86,21 +86,23 @@ def _beats_rivals(claim: Change, grid: Grid, own: Outcome) -> Outcome:
     if not grid.comparable((start, *(pair[0] for pair in claim.rivals))):
         return unsettled("units_differ", own.spots)
     lead = length((start, end)) - length(best)
+    slack, blur = grid.slack(start, end, *best), grid.blur(start, end, *best)
     holds: bool | None = lead > 1e-9 * abs(length(best))
     paced = pace((start, end)) > max(map(pace, claim.rivals))
     if (
         (best[0].series != claim.series and paced != holds)
-        or (not holds and (paced or -lead <= grid.slack(start)))
+        or (not holds and (paced or -lead <= slack))
         or (not holds and math.isclose(lead, 0, abs_tol=1e-9 * abs(length(best))))
     ):
         holds = None
     key = "next_step" if lead > 0 else "other_step"
-    return Outcome(
+    outcome = Outcome(
         holds,
         lambda say: f"{own.explain(say)} {reason(key)} {_went(say, *best)}",
         (*own.spots, *best),
         members=[(Side.POINTS, best[1].point), (Side.SERIES, best[1].series)],
     )
+    return doubted(outcome, "too_close") if blur and abs(lead) <= 2 * blur else outcome
 
 
 def trend(claim: Trend, grid: Grid) -> Outcome:
@@ -110,6 +112,7 @@ def trend(claim: Trend, grid: Grid) -> Outcome:
     amounts = [grid[spot].amount for spot in spots]
     steps = [after - before for before, after in pairwise(amounts)]
     spread = _share(min(amounts), max(amounts))
+    blur = grid.blur(*spots)
 
     def explain(say: Wording) -> str:
         if claim.shape in _SIGN:
@@ -118,22 +121,26 @@ def trend(claim: Trend, grid: Grid) -> Outcome:
             return f"{_went(say, spots[0], spots[-1])} {tally}".strip()
         low, high = ends(claim.line, grid)
         text = reason("range", low=say.value(low, brief=True), high=say.value(high))
-        return f"{text} {reason('turns', count=turns(amounts))}" if claim.shape == "fluctuating" else text
+        return (
+            f"{text} {reason('turns', count=turns(amounts, blur))}" if claim.shape == "fluctuating" else text
+        )
 
     holds: bool | None
     match claim.shape:
         case "constant":
-            holds = None if 0 < max(amounts) - min(amounts) <= grid.slack(spots[0]) else spread == 0
+            holds = None if 0 < max(amounts) - min(amounts) <= grid.slack(*spots) else spread == 0
         case "flat":
             holds = _within(spread, SIMILAR)
         case "uneven":
             holds = _beyond(spread, UNEVEN)
         case "fluctuating":
-            holds = True if turns(amounts) >= 2 else None if turns(amounts, wiggle=0) else False
+            holds = True if turns(amounts, blur) >= 2 else None if turns(amounts, wiggle=0) else False
         case direction:
-            holds = _moves(
-                amounts, [_SIGN[direction] * step for step in steps], _SIGN[direction], claim.steady
-            )
+            forward = [_SIGN[direction] * step for step in steps]
+            holds = _moves(amounts, forward, _SIGN[direction], claim.steady)
+            is_close = holds and grid.too_close(spots[0], spots[-1])
+            if is_close or (claim.steady and _hangs_on_blur(holds, forward, blur)):
+                return doubted(Outcome(holds, explain, spots), "too_close")
     return loosely(holds, explain, spots)
 
 
@@ -151,9 +158,18 @@ def _moves(amounts: list[float], forward: list[float], sign: int, steady: bool) 
     return False if steady or fit <= 0 else None
 
 
-def turns(amounts: list[float], wiggle: float = WIGGLE) -> int:
-    """How often a line changes direction, not counting wiggles."""
-    least = wiggle * max(map(abs, amounts))
+def _hangs_on_blur(steady: bool | None, forward: list[float], blur: float) -> bool:
+    """Whether steps too small to see could make a line steady that seems not to be, or the reverse."""
+    if not blur or steady is None or sum(forward) <= 0:
+        return False
+    limit = BACKSLIDE[1] * sum(step for step in forward if step > 0)
+    back = sum(max(0, (blur if steady else -blur) - step) for step in forward)
+    return (back > limit) == steady
+
+
+def turns(amounts: list[float], blur: float = 0, *, wiggle: float = WIGGLE) -> int:
+    """How often a line changes direction, not counting wiggles, or steps within the blur of estimates."""
+    least = max(blur, wiggle * max(map(abs, amounts)))
     count, sign, peak = 0, 0, amounts[0]
     for amount in amounts:
         if sign * (amount - peak) > 0:
@@ -194,7 +210,24 @@ def crossing(claim: Crossing, grid: Grid) -> Outcome:
         when, mine, theirs = say.when(spots[2].point), say.value(spots[2]), say.value(spots[3])
         return reason("crossing", series=series, other=other, when=when, a=mine, b=theirs)
 
-    return Outcome(bool(named), explain, spots, members=[(Side.POINTS, point) for _, point in found])
+    outcome = Outcome(bool(named), explain, spots, members=[(Side.POINTS, point) for _, point in found])
+    return doubted(outcome, "too_close") if _is_blurred(claim, grid, seen=bool(named)) else outcome
+
+
+def _is_blurred(claim: Crossing, grid: Grid, *, seen: bool) -> bool:
+    """Whether the verdict on a crossing turns on which of two close estimates is the higher."""
+    points = grid.line(Side.POINTS, claim.series).members
+    pairs = [
+        (Spot(claim.series, p), Spot(claim.other, p)) for p in points if grid.value(Spot(claim.other, p))
+    ]
+    if claim.point is not None:
+        pairs = [pair for pair in pairs if pair[0].point <= claim.point][-2:]
+    if not any(grid.too_close(*pair) for pair in pairs):
+        return False
+    # A crossing that is seen must outlast the blur. One that is not may hide in it.
+    leads = [(grid[a].amount - grid[b].amount, grid.blur(a, b) * (1 if seen else -1)) for a, b in pairs]
+    below = next((at for at, (lead, margin) in enumerate(leads) if lead < -margin), len(leads))
+    return any(lead > margin for lead, margin in leads[below + 1 :]) != seen
 
 
 def _sized(
@@ -208,11 +241,14 @@ def _sized(
     sign: int,
 ) -> Outcome:
     """Whether `new` lies in the direction of `sign` from `old`, by the stated amount and degree."""
-    unit, slack = grid[spots[0]].unit, grid.slack(spots[0])
+    unit, slack = grid[spots[0]].unit, grid.slack(*spots)
     distance = sign * (new - old)
-    if sign and distance <= 1e-9 * abs(old):
-        is_open = slack and -distance <= slack / 2 and degree != "large"
-        return Outcome(None if is_open else False, explain, spots)
+    is_wrong = sign and distance <= 1e-9 * abs(old)
+    is_close = sign and slack and abs(distance) <= (slack / 2 if is_wrong else grid.blur(*spots))
+    if is_close and not (is_wrong and degree == "large"):
+        return doubted(Outcome(None, explain, spots), "too_close")
+    if is_wrong:
+        return Outcome(False, explain, spots)
     if degree:
         holds = _beyond(_share(old, new), LARGE) if degree == "large" else _within(_share(old, new), SMALL)
         if not holds:
@@ -267,7 +303,7 @@ def _size(say: Wording, old: float, new: float, like: Spot, by: Amount | None) -
         return ""
     gap = say.gap(new - old, like)
     if by.kind == "times" and old > 0:
-        return reason("factor", factor=digits(new / old, 0.01))
+        return reason("factor", factor=say.proportion(new / old, 0.01, like))
     if by.kind == "percent" and old > 0:
-        return reason("relative", gap=gap, share=digits(100 * abs(new - old) / old, 0.1))
+        return reason("relative", gap=gap, share=say.proportion(100 * abs(new - old) / old, 0.1, like))
     return reason("absolute", gap=gap)

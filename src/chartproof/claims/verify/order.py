@@ -3,7 +3,7 @@
 from chartproof.claims.grid import Grid, Line, Side
 from chartproof.claims.kinds import Extreme, Rank
 from chartproof.claims.nouns import kind_of
-from chartproof.claims.verify.outcome import Outcome, reason, unsettled
+from chartproof.claims.verify.outcome import Outcome, doubted, reason, unsettled
 from chartproof.claims.wording import Wording, listed, ordinal
 
 NAMED_IN_A_TIE = 4
@@ -16,10 +16,11 @@ def ranking(line: Line, grid: Grid, *, high: bool = True) -> list[int]:
 
 def extreme(claim: Extreme, grid: Grid) -> Outcome:
     members = ranking(Line(claim.line.side, claim.line.at, claim.members), grid, high=claim.high)
-    return rank(Rank(claim.line, tuple(members), 1, claim.high), grid)
+    return rank(Rank(claim.line, tuple(members), 1, claim.high), grid, ordered=False)
 
 
-def rank(claim: Rank, grid: Grid) -> Outcome:
+def rank(claim: Rank, grid: Grid, *, ordered: bool = True) -> Outcome:
+    """Unless `ordered`, the members may hold their places in any order."""
     line = claim.line
     named = [line.spot(member) for member in claim.members]
     stated = [grid[spot].amount for spot in named]
@@ -48,11 +49,17 @@ def rank(claim: Rank, grid: Grid) -> Outcome:
         return text
 
     holds: bool | None = not any(misses)
+    # Those who would make the claim false by changing places with a named one.
+    rivals = order if ordered and not claim.within else order[last:]
+    if holds:
+        close = [b for a in named for b in map(line.spot, rivals) if a != b and grid.too_close(a, b)]
+        if close:
+            return doubted(Outcome(None, explain, tuple(dict.fromkeys(named + close))), "too_close")
     if holds and not claim.within and len(holders) > len(named):  # one winner named in a tie
         holds = None if grid.timed and line.side is Side.POINTS else False
-    elif not holds and max(misses) <= grid.slack(named[0]):
-        holds = None
     spots = tuple(dict.fromkeys([*named, *map(line.spot, holders)]))
+    if any(misses) and max(misses) <= grid.slack(*spots):
+        return doubted(Outcome(None, explain, spots), "too_close")
     members = [(line.side, member) for member in holders[:NAMED_IN_A_TIE]]
     return Outcome(holds, explain, spots, members=members, place=amounts.index(stated[0]) + 1)
 

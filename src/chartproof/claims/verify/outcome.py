@@ -49,6 +49,11 @@ def loosely(holds: bool | None, explain: Callable[[Wording], str], spots: tuple[
     return Outcome(holds, lambda say: explain(say) + f" {reason('borderline')}" * (holds is None), spots)
 
 
+def doubted(outcome: Outcome, key: str) -> Outcome:
+    """An outcome that the table's numbers give, but that they are too rough or too few to settle."""
+    return Outcome(None, lambda say: f"{outcome.explain(say)} {reason(key)}", outcome.spots)
+
+
 def unsettled(key: str, spots: tuple[Spot, ...] = ()) -> Outcome:
     return Outcome(None, lambda _: reason(key), spots)
 

@@ -9,7 +9,7 @@ from chartproof.claims.kinds import Aggregate, Range, Share, Topic, Value
 from chartproof.claims.nouns import kind_of
 from chartproof.claims.totals import can_add, whole
 from chartproof.claims.verify.outcome import Outcome, reason, settle, unsettled
-from chartproof.claims.wording import Wording, digits
+from chartproof.claims.wording import Wording
 
 AXIS_MARGIN = 0.25  # an axis that was not read may end this share of its length past the data
 NAMED_IN_A_SUM = 5
@@ -55,7 +55,7 @@ def aggregate(claim: Aggregate, grid: Grid) -> Outcome:
     amounts = [grid[spot].amount for spot in spots]
     if not grid.comparable(spots):
         return unsettled("units_differ", spots)
-    slack = grid.slack(spots[0])
+    slack = grid.slack(*spots)
     match claim.operation:
         case "sum" if not can_add(grid, claim.line):
             return unsettled("cannot_add", spots)
@@ -68,7 +68,7 @@ def aggregate(claim: Aggregate, grid: Grid) -> Outcome:
     unit = grid[spots[0]].unit
 
     def explain(say: Wording) -> str:
-        amount = say.amount(say.rounded(true, spots[0], derived=True), unit)
+        amount = say.amount(say.rounded(true, grid.least_sure(*spots), derived=True), unit)
         if claim.operation == "sum" and len(spots) <= NAMED_IN_A_SUM:
             return reason("sum_of", names=say.names(claim.line.side, claim.line.members), value=amount)
         return reason(claim.operation, count=len(spots), value=amount)
@@ -89,11 +89,11 @@ def share(claim: Share, grid: Grid) -> Outcome:
         return reason(
             "share",
             names=say.names(claim.part.side, claim.part.members),
-            share=digits(true, 0.1),
-            total=say.amount(say.rounded(total, parts[0], derived=True), grid[parts[0]].unit),
+            share=say.proportion(true, 0.1, *spots, *parts),
+            total=say.amount(say.rounded(total, grid.least_sure(*parts), derived=True), grid[parts[0]].unit),
         )
 
-    slack = 100 * grid.slack(spots[0]) / total
+    slack = 100 * grid.slack(*spots, *parts) / total
     return settle(claim.amount, true, _PERCENT, slack, explain, *dict.fromkeys(spots + parts))
 
 
@@ -101,13 +101,13 @@ def extent(claim: Range, grid: Grid) -> Outcome:
     if not grid.comparable(claim.line.spots):
         return unsettled("units_differ")
     low, high = ends(claim.line, grid)
-    unit, slack = grid[low].unit, grid.slack(low)
+    unit, slack = grid[low].unit, grid.slack(low, high)
 
     def explain(say: Wording) -> str:
         return reason("range", low=say.value(low, brief=True), high=say.value(high))
 
     least, most = grid[low].amount, grid[high].amount
-    targets = [(claim.low, least, slack), (claim.high, most, slack)]
+    targets = [(claim.low, least, grid.slack(low)), (claim.high, most, grid.slack(high))]
     if claim.axis:
         bottom, top = grid.axis(unit)
         if grid.chart.axis:
@@ -123,7 +123,9 @@ def extent(claim: Range, grid: Grid) -> Outcome:
     failed = [outcome for outcome in outcomes if not outcome.holds]
     if failed and claim.axis and not grid.chart.axis:
         return Outcome(None, lambda say: f"{reason('no_axis')} {explain(say)}", (low, high))
-    return (failed or outcomes)[0]
+    outcome = (failed or outcomes)[0]
+    outcome.numbers = [number for part in failed for number in part.numbers]
+    return outcome
 
 
 def ends(line: Line, grid: Grid) -> tuple[Spot, Spot]:
