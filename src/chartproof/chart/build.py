@@ -8,7 +8,7 @@ from chartproof.chart.forecasts import first_forecast_year, future, marked_forec
 from chartproof.chart.grid import find_grid, whole_grid
 from chartproof.chart.labels import Heading, make_labels, read_header, read_heading
 from chartproof.chart.layout import Layout, first_column_labels, lay_out
-from chartproof.chart.model import Chart, Label, Unit
+from chartproof.chart.model import Chart, Label, Unit, Value
 from chartproof.chart.roles import find_roles
 from chartproof.chart.units import NO_UNIT, bracketed_units, has_unread_scale, inherit
 from chartproof.chart.values import clash, column_units, read_values, spoken
@@ -133,7 +133,8 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
             notes=chart.notes,
             labelled=not chart.detail_names and not chart.column_order and any(r.text for r in chart.rows),
         )
-        chart = again.model_copy(update={"axis": chart.axis, "sampled": chart.sampled})
+        kept = {"axis": chart.axis, "sampled": chart.sampled, "values": _as_exact_as(again, chart)}
+        chart = again.model_copy(update=kept)
     if estimated:
         values = tuple(
             tuple(value and value.model_copy(update={"estimated": True}) for value in row)
@@ -141,6 +142,19 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
         )
         chart = chart.model_copy(update={"values": values})
     return chart
+
+
+def _as_exact_as(chart: Chart, earlier: Chart) -> tuple[tuple[Value | None, ...], ...]:
+    """The chart's values, of which those that were printed in the earlier one still are."""
+    if (len(chart.rows), len(chart.columns)) != (len(earlier.rows), len(earlier.columns)):
+        return chart.values
+    return tuple(
+        tuple(
+            value.model_copy(update={"estimated": was.estimated}) if value and was else value
+            for value, was in zip(*rows, strict=True)
+        )
+        for rows in zip(chart.values, earlier.values, strict=True)
+    )
 
 
 def _two_units(header: Heading) -> str | None:

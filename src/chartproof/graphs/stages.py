@@ -68,9 +68,9 @@ class Stages:
     def derenderer(self) -> Derenderer:
         if self._own_derenderer is not None:
             return self._own_derenderer
-        from chartproof.derender.deplot import DePlot
+        from chartproof.derender.readers import open_reader
 
-        return DePlot(self.settings.deplot_folder)
+        return open_reader(self.settings, self.client)
 
     def _connect(self, model: "str | BaseChatModel | None") -> "Client | None":
         if model is None:

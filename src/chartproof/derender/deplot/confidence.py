@@ -18,6 +18,12 @@ def values_look_printed(tokens: Sequence[Token]) -> bool:
     return min((digit.probability for value in _values(tokens) for digit in value), default=0) >= _PRINTED
 
 
+def copied_values(tokens: Sequence[Token]) -> list[str]:
+    """The digits of each value that looks printed."""
+    sure = (value for value in _values(tokens) if min(digit.probability for digit in value) >= _PRINTED)
+    return ["".join(digit.text for digit in value) for value in sure]
+
+
 def digits_are_unsure(tokens: Sequence[Token]) -> bool:
     """Even a good estimate wavers in its last digits, so only the leading ones count."""
     return fmean([*map(_belief_in_size, _values(tokens))] or [1]) < _STEADY

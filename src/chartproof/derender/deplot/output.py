@@ -5,7 +5,6 @@ import tomllib
 from collections.abc import Sequence
 from importlib import resources
 
-from chartproof.chart.build import build
 from chartproof.chart.model import Chart
 from chartproof.derender.deplot import confidence, signs
 from chartproof.derender.deplot.confidence import Token
@@ -19,6 +18,7 @@ from chartproof.derender.deplot.rows import (
     loop_start,
     split,
 )
+from chartproof.derender.transcript import NOTHING, Transcript, significant
 from chartproof.errors import InputError, ModelError
 
 WORDING = tomllib.loads((resources.files(__package__) / "wording.toml").read_text("utf-8"))
@@ -36,9 +36,18 @@ def parse(
     Its values count as estimates unless the output's `tokens` show that they were printed in the picture and
     nothing looks broken. A given `title` replaces the one that was read.
     """
+    if is_square_of_years(split(output)):
+        raise ModelError(WORDING["errors"]["square_of_years"])
+    try:
+        return transcript(output, finished=finished, tokens=tokens).chart(title)
+    except InputError as error:
+        raise InputError(WORDING["errors"]["no_numbers"]) from error
+
+
+def transcript(output: str, *, finished: bool = True, tokens: Sequence[Token] = ()) -> Transcript:
     rows = split(output)
     if is_square_of_years(rows):
-        raise ModelError(WORDING["errors"]["square_of_years"])
+        return NOTHING
     loop = loop_start(rows)
     rows = rows[:loop] if finished or loop is not None else rows[:-1]  # the last row may end in mid-number
     read_title = _one_line(" ".join(rows.pop(0)[1:])) if rows and is_title(rows[0]) else ""
@@ -62,17 +71,15 @@ def parse(
         "ticks": not printed and signs.skips_years(table),
         **signs.in_table(read_title, header[1:], table),
     }
-    warnings = [text for cause, text in WORDING["warnings"].items() if causes[cause]]
-    try:
-        return build(
-            [header, *dict.fromkeys(map(tuple, table))],
-            title=title or read_title,
-            estimated=bool(warnings) or not printed,
-            warnings=warnings,
-            headed=True,
-        )
-    except InputError as error:
-        raise InputError(WORDING["errors"]["no_numbers"]) from error
+    return Transcript(
+        header,
+        [list(row) for row in dict.fromkeys(map(tuple, table))],
+        read_title,
+        printed=printed,
+        copied=frozenset(map(significant, confidence.copied_values(tokens))),
+        sampled=causes["ticks"],
+        doubts={cause: text for cause, text in WORDING["warnings"].items() if causes[cause]},
+    )
 
 
 def _is_header(rows: list[Row]) -> bool:
@@ -99,15 +106,11 @@ def _take_values_from_labels(body: list[Row], like_a_pie: bool) -> tuple[list[Ro
     others = {
         "".join(row[1:])
         for row, (_, value) in zip(body, taken, strict=True)
-        if _digits("".join(row[1:])) != _digits(value)
+        if significant("".join(row[1:])) != significant(value)
     }
     if not like_a_pie and len(others - {""}) > 1:  # the cells are the values, as in "Phase: 1 | 30"
         return body, False
     return taken, bool(others)
-
-
-def _digits(number: str) -> str:
-    return re.sub(r"\D", "", number).strip("0")
 
 
 def _real_names(header: Row, body: list[Row], title: str, tokens: Sequence[Token]) -> Row:

@@ -1,0 +1,70 @@
+"""What measuring an image's marks gives."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+from chartproof.derender.look.pixels import Box
+from chartproof.derender.look.scales import Scale
+from chartproof.derender.look.text import Figure, Text, plain
+
+_SURE_NAME = 0.97  # OCR's score
+_PRECISION = 2.5  # pixels
+
+Kind = Literal["bars", "lines", "areas", "pie"]
+
+
+class Mark(NamedTuple):
+    """A bar, a slice or a point of a line."""
+
+    amount: float
+    per_pixel: float  # how much the amount would change with the mark a pixel longer
+    box: Box  # in the image; a point has no size
+    beside: Text | None = None  # the number that is printed on it or next to it
+    printed: Figure | None = None  # that number, once it is known to agree
+
+    def agrees(self, figure: Figure) -> bool:
+        return abs(figure.amount - self.amount) <= _PRECISION * self.per_pixel + figure.rounding
+
+
+class Name(NamedTuple):
+    """A label, and how sure the reading of it is, from 0 to 1."""
+
+    words: str = ""
+    score: float = 0
+
+    @classmethod
+    def of(cls, text: Text | None) -> "Name":
+        return cls(text.words, text.score) if text and plain(text.words) else cls()
+
+
+@dataclass(frozen=True)
+class Measurement:
+    kind: Kind
+    rows: Sequence[Name]
+    series: Sequence[Name]
+    marks: Sequence[Sequence[Mark | None]]  # marks[row][series]
+    scale: Scale | None = None
+    turned: bool = False  # whether the value axis is horizontal
+    sampled: bool = False  # whether a line has more detail than its rows hold
+    doubts: Sequence[str] = ()  # causes, as wording.toml names them
+    labels: Sequence[Text] = field(default_factory=list)  # the texts that name the rows and the series
+
+    @property
+    def found(self) -> list[Mark]:
+        return [mark for row in self.marks for mark in row if mark]
+
+    @property
+    def is_whole(self) -> bool:
+        """Whether DePlot could add nothing: lines with no printed values, and labels read beyond doubt."""
+        names = [*self.rows, *(self.series if len(self.series) > 1 else ())]
+        legible = all(name.score >= _SURE_NAME for name in names) and all(t.level for t in self.labels)
+        return (
+            self.kind in ("lines", "areas")
+            and legible
+            and not self.sampled
+            and not any(mark.beside for mark in self.found)
+        )
+
+    def with_marks(self, change: Callable[[Mark], Mark]) -> "Measurement":
+        return replace(self, marks=[[mark and change(mark) for mark in row] for row in self.marks])
