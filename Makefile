@@ -7,7 +7,8 @@ BIN := .venv/bin
 demo: .venv/installed
 	$(BIN)/chartproof summarize examples/energy.png
 
-test: .venv/installed-dev
+# Also needs chromium and PostgreSQL, which .ci/run installs on Debian.
+test: .venv/installed-dev .venv/axe/installed
 	$(BIN)/pytest --numprocesses 2 --dist loadfile
 
 test-fast: .venv/installed-dev
@@ -19,13 +20,16 @@ lint: .venv/installed-dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
-# CHOCOLATE=folder adds the count of model samples.
-bench: .venv/installed
+# CHOCOLATE=folder adds the count of model samples, and CHARTS="folder..." the speed of reading images.
+bench: .venv/installed-dev
 	$(BIN)/python benchmarks/startup.py
 	$(BIN)/python benchmarks/scaling.py
 	$(BIN)/python benchmarks/judging.py
 	$(BIN)/python benchmarks/render.py
 	$(BIN)/python benchmarks/image_memory.py
+	$(BIN)/python benchmarks/serving.py
+	$(BIN)/python benchmarks/batch_memory.py
+	$(if $(CHARTS),$(BIN)/python benchmarks/reading.py $(CHARTS))
 	$(if $(CHOCOLATE),$(BIN)/python benchmarks/samples.py "$(CHOCOLATE)")
 
 constraints:
@@ -45,3 +49,8 @@ $(BIN)/python:
 .venv/installed-dev: pyproject.toml constraints.txt | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --constraint constraints.txt --editable ".[dev]"
 	touch $@ .venv/installed
+
+# The page's tests run axe-core in the browser.
+.venv/axe/installed: | $(BIN)/python
+	npm install --no-save --no-package-lock --ignore-scripts --no-audit --no-fund --prefix .venv/axe axe-core@4.14.1
+	touch $@

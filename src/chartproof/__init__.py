@@ -3,14 +3,16 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from chartproof.errors import ChartproofError, InputError, ModelError
+from chartproof.errors import BudgetError, ChartproofError, InputError, ModelError
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "BudgetError",
     "Chart",
     "ChartproofError",
     "Entity",
+    "Estimate",
     "Form",
     "GrammarWarning",
     "InputError",
@@ -39,7 +41,7 @@ if TYPE_CHECKING:
     from chartproof.grammar.stress import stress_test
     from chartproof.grammar.templates import Rendering, render, rendering
     from chartproof.pipeline import Pipeline, check, read, summarize
-    from chartproof.results import Judgement, Progress, Report, Sentence, Summary
+    from chartproof.results import Estimate, Judgement, Progress, Report, Sentence, Summary
 else:  # names load when first used, which keeps `chartproof --help` quick
     _HOMES = {
         "chart": {"Chart"},
@@ -48,7 +50,7 @@ else:  # names load when first used, which keeps `chartproof --help` quick
         "grammar.stress": {"stress_test"},
         "grammar.templates": {"Rendering", "render", "rendering"},
         "pipeline": {"Pipeline", "check", "read", "summarize"},
-        "results": {"Judgement", "Progress", "Report", "Sentence", "Summary"},
+        "results": {"Estimate", "Judgement", "Progress", "Report", "Sentence", "Summary"},
     }
 
     def __getattr__(name: str) -> object:

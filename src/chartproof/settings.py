@@ -59,8 +59,6 @@ class Settings(BaseSettings):
     output_price: float | None = Field(None, ge=0)
     prompt_folder: Path | None = None
     prompts: dict[str, PositiveInt] = {}  # versions, by the prompt's name
-    writer_checkpoint: str | None = Field(None, min_length=1)
-    critic_checkpoint: str | None = Field(None, min_length=1)
     derenderer: Literal["auto", "deplot", "vision"] = "auto"
     deplot_folder: Path | None = None
     lexicon: Path | None = None

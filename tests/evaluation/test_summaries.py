@@ -4,6 +4,7 @@ import pytest
 from PIL import Image
 
 from chartproof import Chart, InputError, ModelError, Pipeline, loop
+from chartproof.errors import BudgetError
 from chartproof.evaluation import compare, prepare, run
 from chartproof.evaluation.running import estimate
 from chartproof.testing import FakeModel, vote
@@ -164,3 +165,12 @@ def test_scicaps_layout(tmp_path, image, energy_rows):
     pipeline = Pipeline(derenderer=Reader(*[Chart.from_rows(energy_rows)] * 3))
     assert run("summaries", tmp_path, pipeline).referenced == 2
     assert run("summaries", tmp_path, pipeline, collection="single-sentence").referenced == 1
+
+
+def test_a_vision_model_is_estimated_and_a_budget_is_no_refusal(jsonl, pytestconfig, energy_rows):
+    data = jsonl([{"image": str(pytestconfig.rootpath / "examples" / "energy.png"), "table": energy_rows}])
+    pipeline = Pipeline(model := FakeModel("{}"), derenderer="vision", max_requests=0)
+    bounds = loop.run(estimate(prepare("derender", data, pipeline)))
+    assert (bounds.least.requests, bounds.most.requests, model.samples) == (1, 2, 0)
+    with pytest.raises(BudgetError, match="0 of 1 items"):
+        run("derender", data, pipeline)

@@ -76,7 +76,7 @@ class _Cluster:
             return
         options: EnqueueOptions = {
             "workflow_name": WORKFLOW,
-            "queue_name": HEAVY if job.heavy else LIGHT,
+            "queue_name": HEAVY if job.reads_locally else LIGHT,
             "workflow_id": workflow,
             "app_version": __version__,
         }

@@ -122,7 +122,7 @@ class Crew:
 
     @contextmanager
     def _seated(self, job: Job) -> Iterator[Child]:
-        pinned, shares = job.waits or job.heavy, job.waits and not job.suspect
+        pinned, shares = job.waits or job.reads_locally, job.waits and not job.suspect
 
         def free() -> _Seat | None:
             seats = self._seats[:1] if pinned else self._seats[self._next_for_first.locked() :]

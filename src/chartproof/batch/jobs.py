@@ -54,12 +54,6 @@ class Job(Frozen):
     def reads_locally(self) -> bool:
         return self.task.image and self.settings["derenderer"] != "vision"
 
-    @property
-    def heavy(self) -> bool:
-        """Whether it loads a model, which takes every core and a gigabyte."""
-        checkpoints = self.settings.get("writer_checkpoint"), self.settings.get("critic_checkpoint")
-        return self.reads_locally or any(checkpoints)
-
 
 class Outcome(Frozen):
     """A result's fields, or an error and whose fault it is."""

@@ -115,4 +115,4 @@ class Run:
 def _shows_a_model_works(attempt: _Try, outcome: Outcome) -> bool:
     """What code or the cache settles says nothing of it."""
     assert attempt.job and outcome.result
-    return bool(outcome.result["usage"]["requests"]) if attempt.job.waits else attempt.job.heavy
+    return bool(outcome.result["usage"]["requests"]) if attempt.job.waits else attempt.job.reads_locally

@@ -11,9 +11,21 @@ from collections.abc import Sequence
 from typing import Any, NoReturn
 
 from chartproof import __version__
-from chartproof.cli import check, evaluate, lexicon, localize, read, summarize
+from chartproof.cli import (
+    batch,
+    check,
+    evaluate,
+    lexicon,
+    localize,
+    mcp,
+    prompts,
+    read,
+    serve,
+    summarize,
+    worker,
+)
 from chartproof.cli.terminal import is_terminal, tell
-from chartproof.errors import ChartproofError, InputError, ModelError
+from chartproof.errors import BudgetError, ChartproofError, InputError, ModelError
 
 BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
 COMMANDS = {
@@ -22,7 +34,12 @@ COMMANDS = {
     "read": read,
     "localize": localize,
     "lexicon": lexicon,
+    "prompts": prompts,
     "eval": evaluate,
+    "batch": batch,
+    "worker": worker,
+    "serve": serve,
+    "mcp": mcp,
 }
 
 
@@ -61,7 +78,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.flush()
     except ChartproofError as error:
         tell(f"error: {error}")
-        return MODEL_FAILED if isinstance(error, ModelError) else BAD_INPUT
+        return MODEL_FAILED if isinstance(error, ModelError | BudgetError) else BAD_INPUT
     except OSError as error:  # such as a full disk; Python's own status for it, 1, would read as a verdict
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
         if isinstance(error, BrokenPipeError):

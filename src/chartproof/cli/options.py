@@ -10,12 +10,9 @@ from chartproof.errors import BudgetError
 
 if TYPE_CHECKING:
     from chartproof import Pipeline, Report, Summary
-    from chartproof.evaluation.critic import CriticEvaluation
-    from chartproof.evaluation.dialog import DialogEvaluation
     from chartproof.results import Localized
 
 Result = TypeVar("Result", "Summary", "Report")
-Spent = TypeVar("Spent", "CriticEvaluation", "DialogEvaluation", "Localized")
 
 
 def add_chart(parser: ArgumentParser, *, optional: bool = False) -> None:
@@ -86,12 +83,6 @@ def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
         group.add_argument(
             "--rewrite", action="store_true", default=None, help="rewrite what repair would drop"
         )
-    group.add_argument(
-        "--writer-checkpoint", metavar="NAME", help="a seq2seq model to write, by its hub name or folder"
-    )
-    group.add_argument(
-        "--critic-checkpoint", metavar="NAME", help="an entailment model to judge, by its hub name or folder"
-    )
     add_derenderer(group)
 
 
@@ -143,7 +134,7 @@ def reading(arguments: Namespace) -> dict[str, Any]:
     return {"title": arguments.title, "estimated": arguments.estimated, "encoding": arguments.encoding}
 
 
-def deliver(arguments: Namespace, result: Spent, show: Callable[[Spent], None]) -> None:
+def deliver(arguments: Namespace, result: "Localized", show: Callable[["Localized"], None]) -> None:
     """Print a result that may have cost something: as JSON, or by `show`."""
     warn(result.warnings)
     if arguments.json:

@@ -41,7 +41,7 @@ def _mended(engine: Engine, sentences: Sequence[Sentence]) -> list[Sentence | No
     for sentence, (was, _) in zip(sentences, engine.read([s.text for s in sentences]), strict=True):
         new: Sentence | None = sentence
         if sentence.cause != "no_claim" and (disturbed or not _stands(sentence)):
-            new = _refit(engine, sentence, was, passage, orphaned=orphaned)
+            new = refit(engine, sentence, was, passage, orphaned=orphaned)
         kept.append(new)
         if new:
             passage = engine.parser.read(new.text, passage)[1]
@@ -51,7 +51,7 @@ def _mended(engine: Engine, sentences: Sequence[Sentence]) -> list[Sentence | No
     return kept
 
 
-def _refit(
+def refit(
     engine: Engine, sentence: Sentence, was: Passage, now: Passage, *, orphaned: bool
 ) -> Sentence | None:
     """A sentence that means, where it now stands, what it meant where it stood."""

@@ -26,8 +26,8 @@ async def of_verdicts(stages: Stages, source: Any, title: str | None, texts: Seq
 async def of_unknown_texts(stages: Stages, item: Charted, count: int) -> Estimate:
     """For judging summaries that are yet to be written."""
     assert stages.client
-    bill = estimating._Bill(stages, stages.client, takes_n=False)
-    chart = (given_chart(item) if item.has_table else None) or estimating._typical_chart()
+    bill = estimating.Bill(stages, stages.client, takes_n=False)
+    chart = (given_chart(item) if item.has_table else None) or estimating.typical_chart()
     await bill._votes(chart, count * estimating.SENTENCES[stages.settings.length])
     return bill.total
 
@@ -37,7 +37,7 @@ async def of_request(stages: Stages, work: Awaitable[object], *, tries: int = 1)
     asked = await unasked(work)
     if asked is None or stages.client is None:
         return Estimate()
-    bill = estimating._Bill(stages, stages.client, takes_n=False)
+    bill = estimating.Bill(stages, stages.client, takes_n=False)
     bill._at_least(asked.prompt, 1)
     bill._at_most(asked.prompt, tries)
     return bill.total

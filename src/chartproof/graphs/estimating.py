@@ -38,9 +38,9 @@ async def estimate(stages: Stages, source: Any, how: Mapping[str, Any], job: Map
         if stages.client is None:
             await reading.read(stages, source, **how)
             return Estimate(notes=["No language model is named, so nothing is spent."])
-        bill = _Bill(stages, stages.client, (await stages.client.line.backend()).takes_n)
+        bill = Bill(stages, stages.client, (await stages.client.line.backend()).takes_n)
         read = await bill.read(source, how)
-        chart = read or _typical_chart()
+        chart = read or typical_chart()
         texts, unwritten = (texts, 0) if texts else await bill.write(chart)
         sentences = await asyncio.to_thread(lambda: [[span.text for span in split(t)] for t in texts])
         guessed = SENTENCES[stages.settings.length] if unwritten else 0
@@ -57,7 +57,7 @@ async def estimate(stages: Stages, source: Any, how: Mapping[str, Any], job: Map
     return bill.total
 
 
-def _typical_chart() -> Chart:
+def typical_chart() -> Chart:
     rows, series = UNREAD_SIZE
     header = ["Year", *(f"Series {letter}" for letter in ascii_uppercase[:series])]
     body = [[2000 + row, *(100.5 + row * n for n in range(1, series + 1))] for row in range(rows)]
@@ -65,7 +65,7 @@ def _typical_chart() -> Chart:
 
 
 @dataclass
-class _Bill:
+class Bill:
     stages: Stages
     client: Client
     takes_n: bool

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 from chartproof.claims.engine import Engine
 from chartproof.claims.parse import Passage
-from chartproof.critics.repair import _refit, repair
+from chartproof.critics.repair import refit, repair
 from chartproof.guard.cutting import Piece
 from chartproof.guard.judging import Judged
 from chartproof.results import Sentence
@@ -77,7 +77,7 @@ class Editor:
             return text
         sentence = Sentence(**dict(judgement), text=text, start=0, end=0)
         orphaned = self._last in ("corrected", "removed")
-        refitted = _refit(self._engine, sentence, judged.passage, self._passage, orphaned=orphaned)
+        refitted = refit(self._engine, sentence, judged.passage, self._passage, orphaned=orphaned)
         return refitted.text if refitted else None
 
     def _mark(self, judged: Judged) -> str:

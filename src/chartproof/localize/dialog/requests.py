@@ -118,7 +118,7 @@ async def _said(name: str, request: Request, client: Client | None, lexicon: Lex
     )
     if said := await system.say(turn):
         return said.text
-    if ledger.current().usage.requests:
+    if (usage := ledger.current().usage).requests or usage.cached:
         raise ModelError(f"{_failure()} Try a stronger model.")
     raise InputError(f"{_failure()} Check the act's name, or give templates of yours with --templates.")
 

@@ -64,7 +64,7 @@ def rank(chosen: Selection, side: Side, at: int, room: int) -> Result:
 def total(chosen: Selection, side: Side, at: int, room: int) -> Result:
     grid = chosen.grid
     line = _values(chosen, side, at, keep="other")
-    if not _adds_up(chosen, line):
+    if not can_add(chosen.grid, line):
         raise error("cannot_add")
     if chosen.unit(line.spots[0]).kind == "percent":
         chosen.remark("summed_percent")
@@ -81,7 +81,7 @@ def total(chosen: Selection, side: Side, at: int, room: int) -> Result:
 def average(chosen: Selection, side: Side, at: int, room: int) -> Result:
     line = _values(chosen, side, at)
     is_mean = chosen.query.operation == "mean"
-    if is_mean and not _adds_up(chosen, line):
+    if is_mean and not can_add(chosen.grid, line):
         chosen.remark("unweighted")
     chosen.used(line.spots)
     number = (statistics.mean if is_mean else statistics.median)(_numbers(chosen, line))
@@ -97,9 +97,9 @@ def share(chosen: Selection, side: Side, at: int, room: int) -> Result:
     parts = whole(grid, line)
     size = sum((chosen.number(spot, unit) for spot in parts), Decimal())
     is_summed = len(parts) > 1
-    if size <= 0 or not grid.comparable(parts + line.spots) or not _adds_up(chosen, line):
+    if size <= 0 or not grid.comparable(parts + line.spots) or not can_add(chosen.grid, line):
         raise error("no_whole")
-    if is_summed and not _adds_up(chosen, grid.line(side, at)):
+    if is_summed and not can_add(chosen.grid, grid.line(side, at)):
         raise error("no_whole")
     if is_summed:
         chosen.remark("summed_whole", side, [spot[side] for spot in parts])
@@ -136,14 +136,6 @@ def _values(
     if not line.members:
         raise error("none_match")
     return line
-
-
-def _adds_up(chosen: Selection, line: Line) -> bool:
-    """`can_add` looks at the names of the first two series, and a query may name any number."""
-    grid = chosen.grid
-    by_name = line.side is Side.SERIES and grid[line.spot(line.members[0])].unit.kind != "percent"
-    pairs = (Line(line.side, line.at, pair) for pair in pairwise(line.members) if by_name)
-    return can_add(grid, line) and all(can_add(grid, pair) for pair in pairs)
 
 
 def _ordered(chosen: Selection, line: Line, default: str | None = None) -> Sequence[int]:
