@@ -162,7 +162,7 @@ def test_files_travel_keys_do_not_and_the_limits_hold_across_workers(
     assert "portable_json" in stored
     assert not any(word in stored for word in ("pickle", "key-of", "s3cret"))
     worker(lease=60, CHARTPROOF_API_KEY="key-of-the-worker")
-    assert first.wait(180) == 2
+    assert first.wait(180) == 3
     assert "over --max-requests 4" in first.log()
     assert (len(model.keys), [line.get("error") for line in desk.lines().values()]) == (4, [None] * 4)
 

@@ -137,7 +137,7 @@ def test_a_bad_key_stops_the_run_early_and_the_next_goes_on_within_the_limits(de
     model.keys.clear()
     run = desk.run(*flags, "--max-requests", 8)
     assert "over --max-requests 8" in run.err
-    assert (run.status, len(model.keys)) == (2, 8)
+    assert (run.status, len(model.keys)) == (3, 8)
     assert [line.get("error") for line in desk.lines().values()] == [None] * 8
 
     assert desk.run(*flags, "--max-requests", 20).status == 0

@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from chartproof.derender.look.ocr import _rejoined
 from chartproof.derender.look.pixels import Box, runs
 from chartproof.derender.look.polylines import fit
 from chartproof.derender.look.scales import find_scales
@@ -78,3 +79,16 @@ def test_runs_cover_exactly_what_is_true(flags):
     found = runs(np.array(flags))
     assert [index for start, end in found for index in range(start, end)] == np.flatnonzero(flags).tolist()
     assert all(end < start for (_, end), (start, _) in pairwise(found))
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        "Num|ber of ships",
+        "Volum|e in m|illions",
+        "Score on a 10-po|int scale",
+        "Vitamin C per serving in a day",
+    ],
+)
+def test_a_word_that_ocr_parts_in_an_upright_title_is_joined(words):
+    assert _rejoined(Text(words.replace("|", " "), Box(0, 0, 10, 90), 10)).words == words.replace("|", "")

@@ -82,8 +82,10 @@ def _cell(written: str, numbers: Sequence[Text], texts: Sequence[Text]) -> Cell 
         if text.figure and figure.number in (text.figure.number, text.figure.amount):
             return Cell(text.figure, printed=True)
     # A pie's label holds its value: "Wind: 22.9".
-    ends = (figure_in(text.words.split()[-1]) for text in texts if not text.figure)
-    return Cell(figure, printed=any(end and end.number == figure.number for end in ends))
+    for end in (figure_in(text.words.split()[-1]) for text in texts if not text.figure):
+        if end and end.number == figure.number:
+            return Cell(end, printed=True)
+    return Cell(figure)
 
 
 def _lost_scale(sight: Sight, figures: Sequence[Figure]) -> float:
@@ -132,4 +134,9 @@ def _disagrees(sight: Sight, aligned: Alignment, worth: float) -> bool:
         for column, mark in enumerate(marks)
         if mark and (figure := figure_in(aligned.cell(row, column)))
     ]
-    return sum(misses) > _TOLERATED * len(misses)
+    left_out = sight.measurement.kind in ("bars", "pie") and any(
+        mark and mark.printed and row is None
+        for marks, row in zip(sight.measurement.marks, aligned.rows, strict=True)
+        for mark in marks
+    )
+    return left_out or sum(misses) > _TOLERATED * len(misses)

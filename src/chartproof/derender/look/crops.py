@@ -78,7 +78,7 @@ def _level(pixels: Array, box: Box) -> Iterator[Crop]:
     foreign = widened((contrast > 0.3 * contrast.max()) & ~widened(letters, 1), 1) & ~letters
     crop = np.where(foreign[..., None], np.array(ground, np.uint8), crop)
     thickness = letters.sum(axis=0)
-    for start, end in runs((thickness > 0) & (thickness <= 0.3 * size)):
+    for start, end in runs((thickness > 0) & (thickness <= 0.4 * size)):
         if end - start > 1.4 * size:  # a line's key may touch its name
             letters[:, start:end] = False
     lines: list[list[tuple[int, int]]] = [[]]
@@ -148,7 +148,7 @@ def _is_key(ink: Array, size: float) -> bool:
         and min(edge.mean() for edge in (patch[0], patch[-1], patch[:, 0], patch[:, -1])) > 0.85
     ):
         return True
-    if box.width > size and (ink.mean(axis=1) > 0.95).any() and ink[:, [0, -1]].sum() < 0.8 * size:
+    if box.width > size and (ink.mean(axis=1) > 0.95).any() and ink[:, [0, -1]].sum() <= size:
         return True
     return len(blots) == 1 and depth(ink).max() >= max(0.27 * size, 3) and ink[box.area].mean() > 0.5
 

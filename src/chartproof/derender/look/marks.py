@@ -9,6 +9,7 @@ from chartproof.derender.look.scales import Scale
 from chartproof.derender.look.text import Figure, Text, plain
 
 _SURE_NAME = 0.97  # OCR's score
+_SMALL = 11  # pixels
 _PRECISION = 2.5  # pixels
 
 Kind = Literal["bars", "lines", "areas", "pie"]
@@ -32,10 +33,15 @@ class Name(NamedTuple):
 
     words: str = ""
     score: float = 0
+    small: bool = False  # whether OCR may take one letter for another, and be sure of it
 
     @classmethod
     def of(cls, text: Text | None) -> "Name":
-        return cls(text.words, text.score) if text and plain(text.words) else cls()
+        return (
+            cls(text.words, text.score, text.size < _SMALL or not text.level)
+            if text and plain(text.words)
+            else cls()
+        )
 
 
 @dataclass(frozen=True)

@@ -31,6 +31,8 @@ class Lettering:
         one, other = plain(seen.words), plain(written)
         if not written or not seen.words:
             return seen.words or written
+        if one != other and seen.small and likeness(one, other) > 0.85 and _digits(one) == _digits(other):
+            return written
         if one == other:
             return written if seen.words.endswith("*") <= written.endswith("*") else seen.words
         if (

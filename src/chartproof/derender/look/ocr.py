@@ -11,6 +11,8 @@ from typing import Any
 import cv2
 import numpy as np
 
+from chartproof.chart.words import load
+from chartproof.claims.resources import words as word_lists
 from chartproof.derender.look.crops import Crop, cut, merged, missed
 from chartproof.derender.look.pixels import Array, difference
 from chartproof.derender.look.text import Text
@@ -73,7 +75,8 @@ def _recognize(found: Iterable[Crop], least_score: float = _LEAST_SCORE) -> list
         score, words = max(readings)
         # An icon or a marker comes back as a lone sign or ideograph.
         if score >= least_score and (len(words) > 1 or (words.isascii() and words.isalnum())):
-            texts.append(_trimmed(replace(text, words=words, score=score)))
+            text = replace(text, words=words, score=score)
+            texts.append(_trimmed(text) if text.level else _rejoined(text))
     return texts
 
 
@@ -89,3 +92,28 @@ def _trimmed(text: Text) -> Text:
             spaces[:-1],
         )
     return replace(text, words=words, box=box, spaces=spaces)
+
+
+def _rejoined(text: Text) -> Text:
+    """Turned letters are often set unevenly, and OCR then parts a word: "m illions", "Num ber"."""
+
+    def is_word(letters: str) -> bool:
+        return letters.lower() in _known_words() or letters.lower().removesuffix("s") in _known_words()
+
+    def join(gap: re.Match[str]) -> str:
+        before, after = gap[1], gap[2]
+        stray = (
+            any(len(part) == 1 and part.lower() not in "ai" for part in (before, after))
+            and len(before + after) > 4
+        )
+        whole = is_word(before + after) and not (is_word(before) and is_word(after))
+        return before if whole or (stray and not is_word(before) and not is_word(after)) else gap[0]
+
+    return replace(text, words=re.sub(r"([A-Za-z]+) (?=([a-z]+))", join, text.words))
+
+
+@functools.cache
+def _known_words() -> frozenset[str]:
+    """The words for measures, units and scales, which are those that an axis's title must not lose."""
+    lists = load("units"), word_lists("nouns"), word_lists("synonyms")
+    return frozenset(re.findall(r"[a-z]{2,}", str(lists).lower()))

@@ -108,6 +108,7 @@ def _slices(plot: Plot, disc: Disc) -> list[Slice]:
     )
     if len(stretches) > 1 and stretches[0][2] == stretches[-1][2]:
         stretches[-1][1] = stretches.pop(0)[1] + _RAYS
+    stretches = [stretch for stretch in stretches if stretch[1] - stretch[0] >= least]
     if sum(end - start for start, end, _ in stretches) < 0.9 * _RAYS:
         return []
     starts = np.array([start for start, _, _ in stretches], float)
@@ -135,6 +136,10 @@ def _labels(plot: Plot, disc: Disc, slices: Sequence[Slice], *, named: bool) -> 
     around: list[Text] = []
     for text in plot.texts:
         turn, reach = polar(text.box)
+        if (
+            text.box.width > 1.5 * disc.radius and text.box.left < disc.x < text.box.right
+        ):  # a title or a note
+            continue
         if 0.3 < reach < 0.97 and any(np.abs(np.subtract(text.ground, p.colour)).max() < 40 for p in slices):
             found[min(range(len(slices)), key=lambda i: slices[i].off(turn) - slices[i].share / 2)].append(
                 text

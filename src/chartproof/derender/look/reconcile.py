@@ -20,7 +20,11 @@ def from_marks(
     found: Measurement, aligned: Alignment, lettering: Lettering, headings: Headings
 ) -> Reading | None:
     """The measured table. None if its rows or series cannot be named, as the model's table is then better."""
-    rows = [lettering.choose(name, aligned.label(index)) for index, name in enumerate(found.rows)]
+    written = [aligned.label(index) for index in range(len(found.rows))]
+    rows = [
+        name.words if name.words and written.count(label) > 1 else lettering.choose(name, label)
+        for name, label in zip(found.rows, written, strict=True)
+    ]
     series = [lettering.choose(name, aligned.name(index)) for index, name in enumerate(found.series)]
     kept = [index for index, label in enumerate(rows) if label]
     traced = found.kind in ("lines", "areas")
