@@ -13,6 +13,7 @@ from chartproof.derender.transcript import Transcript, significant
 _TOLERATED = (
     0.3  # the share of labels or numbers that may go unmatched, as OCR misses some and garbles others
 )
+_MOSTLY = 0.6
 _ANSWERED_BY_PRINT = "unsure", "ticks"  # the model's doubts that fall away when every value is found printed
 
 
@@ -20,11 +21,7 @@ def from_model(
     sight: Sight, transcript: Transcript, aligned: Alignment | None, lettering: Lettering
 ) -> Reading:
     texts, scale = sight.scene.texts, sight.plot.scale
-    ticks = (
-        {tick for each in sight.scales for tick in each.ticks}
-        | {*sight.plot.labels}
-        | {e.name for e in sight.legend}
-    )
+    ticks = sight.ticks | {entry.name for entry in sight.legend}
     numbers = [text for text in texts if text.figure and text not in ticks and text.score > 0.9]
     rows = [lettering.mend(row[0], [*sight.plot.labels, *texts]) for row in transcript.body]
     series = [lettering.mend(name, texts) for name in transcript.header[1:]]
@@ -59,7 +56,7 @@ def from_model(
     warnings += _doubts(sight, [*rows, *series], found, numbers, lettering)
     if aligned and _disagrees(sight, aligned, worth):
         warnings.append(WORDING["warnings"]["disagree"])
-    elif seen < _TOLERATED and not transcript.printed:
+    elif sum(cell.printed for cell in found) < _MOSTLY * len(found) and not transcript.printed:
         warnings.append(WORDING["warnings"]["unmeasured"])
     if warnings:  # a printed number may stand under the wrong label
         cells = [[cell and Cell(cell.figure) for cell in row] for row in cells]
@@ -139,4 +136,5 @@ def _disagrees(sight: Sight, aligned: Alignment, worth: float) -> bool:
         for marks, row in zip(sight.measurement.marks, aligned.rows, strict=True)
         for mark in marks
     )
-    return left_out or sum(misses) > _TOLERATED * len(misses)
+    other_series = len(sight.measurement.series) == len(sight.legend) != len(aligned.transcript.header) - 1
+    return left_out or other_series or sum(misses) > _TOLERATED * len(misses)

@@ -1,13 +1,13 @@
 """Choosing between two readings of a label, and lining a model's table up with the marks."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from typing import NamedTuple
 
 from rapidfuzz.fuzz import partial_ratio
 
 from chartproof.derender.look.marks import Mark, Measurement, Name
 from chartproof.derender.look.text import Text, figure_in, likeness, plain
-from chartproof.derender.transcript import Transcript
+from chartproof.derender.transcript import Transcript, significant
 
 _SURE = 0.9  # OCR's score
 _ALIKE = 0.7
@@ -16,8 +16,12 @@ _ALIKE = 0.7
 class Lettering:
     """All the text in an image."""
 
-    def __init__(self, texts: Sequence[Text]) -> None:
+    def __init__(self, texts: Sequence[Text], ticks: Collection[Text]) -> None:
         self._lines = [*filter(None, (plain(text.words) for text in texts))]
+        self._numbers = {significant(text.words.split()[-1]) for text in texts if text not in ticks}
+
+    def has_number(self, written: str) -> bool:
+        return significant(written) in self._numbers
 
     def has(self, words: str) -> bool:
         """Whether most of the words are there. Those in a script that OCR may not know always are."""
@@ -31,17 +35,14 @@ class Lettering:
         one, other = plain(seen.words), plain(written)
         if not written or not seen.words:
             return seen.words or written
-        if one != other and seen.small and likeness(one, other) > 0.85 and _digits(one) == _digits(other):
-            return written
         if one == other:
             return written if seen.words.endswith("*") <= written.endswith("*") else seen.words
-        if (
-            seen.score < _SURE
-            or not other.isascii()
-            or (one in other and (len(other) - len(one) < 3 or self.has(written)))
-        ):
-            return written
-        return seen.words
+        if other.startswith(one) and other[len(one) :].isdecimal() and written.endswith("%"):
+            return seen.words  # a slice's value, taken as part of its name
+        misspelled = seen.small and likeness(one, other) > 0.75 and _digits(one) == _digits(other)
+        return (
+            written if seen.score < _SURE or one in other or misspelled or not other.isascii() else seen.words
+        )
 
     def mend(self, written: str, texts: Sequence[Text]) -> str:
         """The text in the image that a label is a misspelling of. Other digits make another label."""

@@ -126,10 +126,9 @@ class Plot:
         rest = sorted(
             (text for text in boxes if text not in row and text.level), key=lambda text: text.box.top
         )
-        rest = [text for text in rest if not _is_title(text, row)]
-        # Where several labels wrap, lines that are set wider apart cannot be the axis's title.
+        # Where several labels wrap, what follows one is not the axis's title, even with more space between.
         loose = sum(any(_follows(text, label, 1.15) for text in rest) for label in row) > 1
-        for text in rest:
+        for text in (text for text in rest if loose or not _is_title(text, row)):
             for index, label in enumerate(row):
                 if label.level and _follows(text, label, 1.15 if loose else 0.68):
                     row[index] = joined([label, text])
@@ -153,10 +152,7 @@ def _follows(line: Text, above: Text, spacing: float = 0.68) -> bool:
 
 
 def _is_title(text: Text, row: Sequence[Text]) -> bool:
-    """An axis's title stands under its middle label, which would have had room for it and so did not wrap."""
-    places = sorted(label.box.x for label in row)
-    if len(places) < 2 or abs(text.box.x - (places[0] + places[-1]) / 2) > text.size:
-        return False
-    above = min(row, key=lambda label: abs(label.box.x - text.box.x))
-    alone = " " not in above.words and text.words[0].isupper()
-    return alone and above.box.width + text.box.width < 0.7 * float(np.diff(places).min())
+    """An axis's title stands under the middle label, and begins with a capital."""
+    places = [label.box.x for label in row]
+    centred = len(places) > 1 and abs(text.box.x - (min(places) + max(places)) / 2) <= text.size
+    return centred and text.words[0].isupper()

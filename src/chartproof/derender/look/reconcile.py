@@ -10,16 +10,19 @@ from chartproof.derender.look.names import Alignment, Lettering
 from chartproof.derender.look.reading import Cell, Reading
 from chartproof.derender.look.text import Figure, figure_in, plain
 from chartproof.derender.look.wording import WORDING
-from chartproof.derender.transcript import significant
+from chartproof.derender.transcript import Transcript, significant
+
+Cells = list[list[Cell | None]]
 
 _PRINTS_VALUES = 0.3  # the share of marks with a number that OCR read, from which the rest may have one too
+_MOST_LOST = 0.15
 _SURE_DIGITS = 0.97  # OCR's score
 
 
 def from_marks(
     found: Measurement, aligned: Alignment, lettering: Lettering, headings: Headings
 ) -> Reading | None:
-    """The measured table. None if its rows or series cannot be named, as the model's table is then better."""
+    """The measured table. None where the model's is better: marks cannot be named, or some were missed."""
     written = [aligned.label(index) for index in range(len(found.rows))]
     rows = [
         name.words if name.words and written.count(label) > 1 else lettering.choose(name, label)
@@ -27,37 +30,36 @@ def from_marks(
     ]
     series = [lettering.choose(name, aligned.name(index)) for index, name in enumerate(found.series)]
     kept = [index for index, label in enumerate(rows) if label]
-    traced = found.kind in ("lines", "areas")
-    if (len(series) > 1 and not all(series)) or len(kept) < (
-        max(2, len(aligned.transcript.body) * 0.8 * (len(kept) < len(rows))) if traced else len(rows)
-    ):
-        return None
-    if not traced and _misses_rows(found, aligned, lettering):
+    if (len(series) > 1 and not all(series)) or len(kept) < _rows_needed(found, aligned.transcript):
         return None
 
     style = _style(found)
     prints = sum(mark.printed is not None for mark in found.found) >= _PRINTS_VALUES * len(found.found)
     cells = [
         [
-            _cell(mark, aligned.cell(row, column), aligned, style, prints=prints)
-            for column, mark in enumerate(found.marks[row])
+            _cell(mark, aligned.cell(row, i), aligned, style, prints=prints)
+            for i, mark in enumerate(found.marks[row])
         ]
         for row in kept
     ]
-    warnings = [WORDING["warnings"][cause] for cause in found.doubts]
+    if found.kind == "bars":
+        cells = _with_unseen_bars(cells, found, aligned, style, prints=prints)
+    if _loses_printed_values(cells, aligned.transcript, lettering):
+        return None
+
+    say = WORDING["warnings"]
+    warnings = [say[cause] for cause in found.doubts]
     if dropped := len(rows) - len(kept):
-        warnings.append(WORDING["warnings"]["unnamed_points"].format(count=dropped))
+        warnings.append(say["unnamed_points"].format(count=dropped))
     rows = [rows[index] for index in kept]
     if len({*rows}) < len(rows) or len({*series}) < len(series):
-        warnings.append(WORDING["warnings"]["duplicates"])
+        warnings.append(say["duplicates"])
     total = sum(cell.figure.amount for row in cells for cell in row if cell)
     if found.kind == "pie" and style.suffix == "%" and abs(total - 100) > 0.5 * len(rows) + 0.5:
-        warnings.append(WORDING["warnings"]["shares"].format(total=round(total, 1)))
+        warnings.append(say["shares"].format(total=round(total, 1)))
     if len(series) == 1 and not found.series[0].words:
-        is_title = headings.measure.words and plain(series[0]) == plain(headings.title.words)
-        series = [
-            lettering.choose(headings.measure, series[0] if lettering.has(series[0]) and not is_title else "")
-        ]
+        seen = lettering.has(series[0]) and plain(series[0]) != plain(headings.title.words)
+        series = [lettering.choose(headings.measure, series[0] if seen else "")]
     return Reading(
         rows, series, cells, scale=found.scale, sampled=found.sampled or bool(dropped), warnings=warnings
     )
@@ -77,13 +79,39 @@ def _style(found: Measurement) -> Figure:
     return commonest_style([*(found.scale.figures if found.scale else ()), *printed])
 
 
-def _misses_rows(found: Measurement, aligned: Alignment, lettering: Lettering) -> bool:
-    """Whether the model copied values for labels that are in the image but have no mark."""
-    transcript = aligned.transcript
-    rest = [row for index, row in enumerate(transcript.body) if index not in aligned.rows]
-    return len(transcript.body) > len(found.rows) and any(
-        label and lettering.has(label) and all(map(transcript.is_copied, cells)) for label, *cells in rest
-    )
+def _rows_needed(found: Measurement, transcript: Transcript) -> float:
+    """Every bar or slice needs a name. A line may lose points, but not many more than the model has."""
+    if found.kind in ("bars", "pie"):
+        return len(found.rows)
+    rival = min(len({row[0] for row in transcript.body}), len(found.rows))
+    return max(2, (0.6 if "duplicates" in transcript.doubts else 0.8) * rival)
+
+
+def _loses_printed_values(cells: Cells, transcript: Transcript, lettering: Lettering) -> bool:
+    """Whether numbers that the model copied from the image have no mark."""
+    written = [cell for row in transcript.body for cell in row[1:] if significant(cell)]
+    if transcript.doubts or sum(map(lettering.has_number, written)) < _PRINTS_VALUES * len(written):
+        return False
+    copied = {significant(cell) for cell in written if transcript.is_copied(cell)}
+    held = {significant(str(cell.figure)) for row in cells for cell in row if cell}
+    return len(copied - held) > _MOST_LOST * len(written)
+
+
+def _with_unseen_bars(
+    cells: Cells, found: Measurement, aligned: Alignment, style: Figure, *, prints: bool
+) -> Cells:
+    """A bar may be too short to see. The model's value stands in if it is that small, or was copied."""
+    unseen = 3 * min(mark.per_pixel for mark in found.found)
+
+    def stand_in(written: str) -> Cell | None:
+        figure, copied = figure_in(written), prints and aligned.transcript.is_copied(written)
+        if not figure or not (copied or abs(figure.amount) <= unseen):
+            return None
+        return Cell(figure._replace(prefix=style.prefix, suffix=style.suffix), printed=copied)
+
+    return [
+        [cell or stand_in(aligned.cell(i, j)) for j, cell in enumerate(row)] for i, row in enumerate(cells)
+    ]
 
 
 def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *, prints: bool) -> Cell | None:
@@ -93,8 +121,8 @@ def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *,
     def styled(figure: Figure) -> Figure:
         return figure._replace(prefix=style.prefix, suffix=style.suffix)
 
-    if mark is None:  # a bar may be too short to see
-        return Cell(styled(figure), printed=True) if figure and prints and copied else None
+    if mark is None:
+        return None
     fits = figure is not None and prints and mark.agrees(figure)
     if prints and mark.printed and mark.beside:
         if significant(str(mark.printed)) == significant(written):
@@ -102,7 +130,7 @@ def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *,
         if not (fits and copied):
             return Cell(styled(mark.printed), printed=mark.beside.score >= _SURE_DIGITS and not fits)
     if figure and fits:
-        return Cell(styled(figure), printed=copied)
+        return Cell(styled(figure), printed=copied and mark.box.width > 0)  # a line may hide a last digit
     # To the last digit that a pixel would change.
     decimals = -math.floor(math.log10(mark.per_pixel))
     return Cell(style._replace(number=round(mark.amount, decimals), decimals=max(decimals, 0)))

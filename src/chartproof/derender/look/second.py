@@ -14,7 +14,7 @@ from chartproof.errors import ModelError
 
 
 def look_again(sight: Sight, transcript: Transcript) -> Reading:
-    lettering, headings = Lettering(sight.scene.texts), find_headings(sight)
+    lettering, headings = Lettering(sight.scene.texts, sight.ticks), find_headings(sight)
     found = sight.measurement
     aligned = align(found, transcript) if found else None
     reading = from_marks(found, aligned, lettering, headings) if found and aligned else None

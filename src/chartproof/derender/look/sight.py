@@ -16,6 +16,7 @@ from chartproof.derender.look.plot import Plot
 from chartproof.derender.look.printed import with_printed
 from chartproof.derender.look.scales import Scale, find_scales
 from chartproof.derender.look.scene import Scene
+from chartproof.derender.look.text import Text
 from chartproof.derender.look.wording import WORDING
 from chartproof.errors import InputError
 
@@ -36,6 +37,11 @@ class Sight:
     @property
     def scales(self) -> list[Scale]:
         return self.upright + self.level
+
+    @property
+    def ticks(self) -> set[Text]:
+        """The labels of every axis."""
+        return {tick for scale in self.scales for tick in scale.ticks} | {*self.plot.labels}
 
     @property
     def has_two_axes(self) -> bool:
