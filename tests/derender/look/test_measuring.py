@@ -122,6 +122,20 @@ def test_stacked_areas_give_each_layer_and_not_the_running_total(read):
     assert_holds(read(paint), YEARS, series, within=0.6)
 
 
+def test_dots_give_the_years_of_see_through_areas(read):
+    years, series = [2000, 2010, 2015, 2017], {"Coal": [20, 32, 37, 38], "Wind": [13, 14, 15, 16]}
+
+    def paint(axes):
+        tops = np.cumsum([*series.values()], axis=0)
+        for name, top, bottom, colour in zip(series, tops, [0, tops[0]], ["navy", "firebrick"], strict=True):
+            axes.fill_between(years, bottom, top, color=colour, alpha=0.6, linewidth=0)
+            axes.plot(years, top, "o", color=colour, label=name, zorder=3)
+        axes.set(xticks=range(2000, 2018, 2), ylim=(0, 60))
+        axes.legend(loc="upper left", bbox_to_anchor=(1, 1))
+
+    assert_holds(read(paint), years, series, within=0.5)
+
+
 def test_a_line_with_unlabelled_points_is_known_only_at_its_ticks(read):
     def paint(axes):
         axes.plot([10, 45, 14, 30, 18, 12, 25], "o-")

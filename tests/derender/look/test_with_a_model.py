@@ -6,6 +6,7 @@ import numpy as np
 import pytest
 
 from chartproof import ModelError
+from chartproof.derender.images import open_image
 from chartproof.derender.look.second import look_again
 from chartproof.derender.look.sight import see
 from chartproof.derender.transcript import NOTHING, Transcript
@@ -115,3 +116,10 @@ def test_two_value_axes_are_not_measured_against_one(read):
         axes.twinx().plot(np.arange(5) * 3, color="red")
 
     assert any("two value axes" in warning for warning in read(paint, written(ROWS)).warnings)
+
+
+def test_values_printed_along_lines_are_not_a_legend(pytestconfig):
+    image = open_image(pytestconfig.rootpath / "src/chartproof/server/static/samples/commuting.png")
+    chart = look_again(see(image), NOTHING).chart()
+    assert chart.to_rows()[::8] == [["", "Cycling", "Driving", "Transit"], ["2024", "41", "29", "22"]]
+    assert (chart.estimated, chart.warnings) == (False, [])

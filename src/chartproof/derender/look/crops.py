@@ -148,7 +148,7 @@ def _is_key(ink: Array, size: float) -> bool:
         and min(edge.mean() for edge in (patch[0], patch[-1], patch[:, 0], patch[:, -1])) > 0.85
     ):
         return True
-    if box.width > size and (ink.mean(axis=1) > 0.95).any() and ink[:, [0, -1]].sum() <= size:
+    if box.width > size and (patch.mean(axis=1)[len(patch) // 2] > 0.95) and ink[:, [0, -1]].sum() <= size:
         return True
     return len(blots) == 1 and depth(ink).max() >= max(0.27 * size, 3) and ink[box.area].mean() > 0.5
 

@@ -16,7 +16,7 @@ from chartproof.derender.look.pixels import (
     runs,
 )
 from chartproof.derender.look.scene import Scene
-from chartproof.derender.look.text import Text, joined
+from chartproof.derender.look.text import Text, is_year, joined
 
 
 class Entry(NamedTuple):
@@ -54,7 +54,7 @@ def _with_next_lines(name: Text, texts: Sequence[Text]) -> Text:
         under = (
             abs(text.box.left - name.box.left) < 3 and -2 < text.box.top - name.box.bottom < 0.8 * name.size
         )
-        if under and text.words[0].islower():
+        if under and (text.words[0].islower() or text.box.top - name.box.bottom < 0.5 * name.size):
             name = joined([name, text])
     return name
 
@@ -90,8 +90,16 @@ def _entry(scene: Scene, lettering: Array, text: Text, side: int) -> Entry | Non
         middle = box.y - around.area[0].start
         top, bottom = min(rows, key=lambda run: abs(sum(run) / 2 - middle), default=(0, 0))
         if 0 < bottom - top <= 3 * size and abs((top + bottom) / 2 - middle) <= 0.55 * size:
-            return Entry(text, colour, Box(near, top, far, bottom).moved(0, around.area[0].start))
+            key = Box(near, top, far, bottom).moved(0, around.area[0].start)
+            return None if _runs_on(scene, key, colour, side) else Entry(text, colour, key)
     return None
+
+
+def _runs_on(scene: Scene, key: Box, colour: Colour, side: int) -> bool:
+    """A line that passes by a printed value goes on past what looks like its key."""
+    edge = key.left - 4 if side < 0 else key.right + 2
+    beyond = scene.pixels[Box(edge, key.top - 4, edge + 2, key.bottom + 4).area]
+    return bool(beyond.size and (difference(beyond, colour) < 25).any() and np.ptp(colour) > 25)
 
 
 def _ground(scene: Scene, text: Text) -> Colour:
@@ -124,7 +132,8 @@ def _belong_together(one: Entry, other: Entry) -> bool:
     across, down = abs(one.key.x - other.key.x), abs(one.key.y - other.key.y)
     alike = abs(one.key.width - other.key.width) <= 0.35 * max(one.key.width, other.key.width) + 1
     in_a_row = down < 0.4 * size and across < max(one.name.box.width, other.name.box.width) + 25 * size
-    return alike and (in_a_row or (across < 0.5 * size and down < 7 * size))
+    numbered = [bool(entry.name.figure) and not is_year(entry.name.words) for entry in (one, other)]
+    return alike and numbered[0] == numbered[1] and (in_a_row or (across < 0.5 * size and down < 7 * size))
 
 
 def _distinct(group: list[Entry]) -> bool:

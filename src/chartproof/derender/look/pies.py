@@ -88,7 +88,8 @@ def measure_pie(plot: Plot, disc: Disc) -> Measurement | None:
         ]
         for piece, value in zip(slices, values, strict=True)
     ]
-    return Measurement("pie", [*map(Name.of, names)], [Name()], marks, labels=labels)
+    doubts = ["slices"] if any(entries) and any(entry not in entries for entry in plot.legend) else []
+    return Measurement("pie", [*map(Name.of, names)], [Name()], marks, doubts=doubts, labels=labels)
 
 
 def _slices(plot: Plot, disc: Disc) -> list[Slice]:

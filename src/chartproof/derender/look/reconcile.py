@@ -133,4 +133,5 @@ def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *,
         return Cell(styled(figure), printed=copied and mark.box.width > 0)  # a line may hide a last digit
     # To the last digit that a pixel would change.
     decimals = -math.floor(math.log10(mark.per_pixel))
-    return Cell(style._replace(number=round(mark.amount, decimals), decimals=max(decimals, 0)))
+    amount = 0 if -1.5 * mark.per_pixel < mark.amount < 0 else mark.amount  # on the axis, not under it
+    return Cell(style._replace(number=round(amount, decimals), decimals=max(decimals, 0)))

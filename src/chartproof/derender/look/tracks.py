@@ -128,7 +128,18 @@ def follow_areas(plot: Plot) -> list[Track] | None:
         return None
     # An edge lies in the middle of the outline, or the blur, between two layers.
     outline = float(np.clip(np.nanmedian(tops[0] - bottoms[1]), 0, 4)) if len(layers) > 1 else 1
-    return [Track(colour, top - outline / 2, width=5) for (colour, _), top in zip(layers, tops, strict=True)]
+    return [
+        Track(colour, top - outline / 2, width=5, markers=_dots_on_edge(plot, colour))
+        for (colour, _), top in zip(layers, tops, strict=True)
+    ]
+
+
+def _dots_on_edge(plot: Plot, fill: Colour) -> list[Marker]:
+    """A see-through layer's dots have the full colour of its key."""
+    [entry] = plot.entries_of([fill])
+    if not entry or (contrast := apart(entry.colour, fill)) < 20:
+        return []
+    return _markers(depth((difference(plot.scene.pixels, entry.colour) < contrast / 2) & plot.open), 1.5)
 
 
 def _furniture(plot: Plot) -> Array:
