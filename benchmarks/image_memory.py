@@ -27,7 +27,7 @@ def draw_largest(path: Path) -> None:
 
 def measure(image: Path, cache: str) -> tuple[int, float]:
     """Peak resident bytes, and seconds of processor time."""
-    command = [sys.executable, "-m", "chartproof", "read", str(image)]
+    command = [sys.executable, "-m", "chartproof", "read", "--no-cache", str(image)]
     environment = os.environ | {"CHARTPROOF_CACHE_DIR": cache}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

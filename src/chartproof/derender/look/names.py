@@ -23,6 +23,12 @@ class Lettering:
     def has_number(self, written: str) -> bool:
         return significant(written) in self._numbers
 
+    def has_exactly(self, words: str) -> bool:
+        """Whether several words are all there, as they are spelled."""
+        parts = [*filter(None, map(plain, words.split()))]
+        lettered = len(parts) > 1 and not any(map(str.isdigit, words.split()[-1]))
+        return lettered and all(any(part in line for line in self._lines) for part in parts)
+
     def has(self, words: str) -> bool:
         """Whether most of the words are there. Those in a script that OCR may not know always are."""
         found = [

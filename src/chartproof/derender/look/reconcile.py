@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from chartproof.derender.look.headings import Headings
-from chartproof.derender.look.marks import Mark, Measurement
+from chartproof.derender.look.marks import Mark, Measurement, Name
 from chartproof.derender.look.names import Alignment, Lettering
 from chartproof.derender.look.reading import Cell, Reading
 from chartproof.derender.look.text import Figure, figure_in, plain
@@ -24,10 +24,22 @@ def from_marks(
 ) -> Reading | None:
     """The measured table. None where the model's is better: marks cannot be named, or some were missed."""
     written = [aligned.label(index) for index in range(len(found.rows))]
-    rows = [
-        name.words if name.words and written.count(label) > 1 else lettering.choose(name, label)
-        for name, label in zip(found.rows, written, strict=True)
-    ]
+    sound = _is_sound(found, aligned, lettering)
+
+    def label_of(name: Name, label: str) -> str:
+        if name.words and written.count(label) > 1:
+            return name.words
+        # OCR's lines may have been joined wrongly, or given to the next bar.
+        if (
+            sound
+            and label
+            and lettering.has_exactly(label)
+            and label not in (row.words for row in found.rows)
+        ):
+            return label
+        return lettering.choose(name, label)
+
+    rows = [*map(label_of, found.rows, written)]
     series = [lettering.choose(name, aligned.name(index)) for index, name in enumerate(found.series)]
     kept = [index for index, label in enumerate(rows) if label]
     if (len(series) > 1 and not all(series)) or len(kept) < _rows_needed(found, aligned.transcript):
@@ -44,7 +56,7 @@ def from_marks(
     ]
     if found.kind == "bars":
         cells = _with_unseen_bars(cells, found, aligned, style, prints=prints)
-    if _loses_printed_values(cells, aligned.transcript, lettering):
+    if sound and _loses_much(cells, aligned):
         return None
 
     say = WORDING["warnings"]
@@ -87,14 +99,28 @@ def _rows_needed(found: Measurement, transcript: Transcript) -> float:
     return max(2, (0.6 if "duplicates" in transcript.doubts else 0.8) * rival)
 
 
-def _loses_printed_values(cells: Cells, transcript: Transcript, lettering: Lettering) -> bool:
-    """Whether numbers that the model copied from the image have no mark."""
+def _is_sound(found: Measurement, aligned: Alignment, lettering: Lettering) -> bool:
+    """Whether the model shows no sign of a misreading, and wrote the image's numbers by the right marks."""
+    transcript = aligned.transcript
     written = [cell for row in transcript.body for cell in row[1:] if significant(cell)]
-    if transcript.doubts or sum(map(lettering.has_number, written)) < _PRINTS_VALUES * len(written):
-        return False
+    misplaced = sum(
+        not mark.agrees(figure)
+        for i, row in enumerate(found.marks)
+        for j, mark in enumerate(row)
+        if mark and mark.printed and (figure := figure_in(aligned.cell(i, j)))
+    )
+    prints = sum(map(lettering.has_number, written)) >= max(_PRINTS_VALUES * len(written), 1)
+    return prints and not transcript.doubts and misplaced <= _MOST_LOST * len(written)
+
+
+def _loses_much(cells: Cells, aligned: Alignment) -> bool:
+    """Whether many of the model's rows, or of the numbers that it copied, have no mark."""
+    transcript = aligned.transcript
+    written = [cell for row in transcript.body for cell in row[1:] if significant(cell)]
     copied = {significant(cell) for cell in written if transcript.is_copied(cell)}
     held = {significant(str(cell.figure)) for row in cells for cell in row if cell}
-    return len(copied - held) > _MOST_LOST * len(written)
+    unplaced = len(transcript.body) - sum(row is not None for row in aligned.rows)
+    return len(copied - held) > _MOST_LOST * len(written) or unplaced > 2 * _MOST_LOST * len(transcript.body)
 
 
 def _with_unseen_bars(

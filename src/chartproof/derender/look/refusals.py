@@ -47,7 +47,7 @@ def _is_all_text(scene: Scene, ink: np.ndarray) -> bool:
 def _has_panels(sight: Sight) -> bool:
     scene = sight.scene
     upright, level = ([s for s in scales if not s.of_years] for scales in (sight.upright, sight.level))
-    if sight.discs and (len(sight.discs) > 1 or upright or level):
+    if sight.discs and (len(sight.discs) > 1 or any(scale.is_round for scale in upright + level)):
         return True
     for one, other in combinations(upright, 2):
         left, right = sorted(map(_box, (one, other)), key=lambda box: box.x)

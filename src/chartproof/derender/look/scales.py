@@ -49,6 +49,13 @@ class Scale:
         return float(np.diff(self.places).min())
 
     @property
+    def is_round(self) -> bool:
+        """Whether its ticks are whole steps from zero, with at most one missing."""
+        steps = [(figure.amount * self.slope) / self.step for figure in self.figures]
+        whole = all(abs(step - round(step)) < 0.02 for step in steps)
+        return self.log or (whole and max(steps) - min(steps) < len(steps) + 0.5)
+
+    @property
     def of_years(self) -> bool:
         return all(is_year(tick.words) for tick in self.ticks) and abs(self.step / self.slope) < 100
 

@@ -12,6 +12,7 @@ from chartproof.derender.look.lines import measure_lines
 from chartproof.derender.look.marks import Measurement
 from chartproof.derender.look.ocr import read_texts
 from chartproof.derender.look.pies import Disc, find_discs, measure_pie
+from chartproof.derender.look.pixels import apart
 from chartproof.derender.look.plot import Plot
 from chartproof.derender.look.printed import with_printed
 from chartproof.derender.look.scales import Scale, find_scales
@@ -71,6 +72,8 @@ def survey(scene: Scene) -> Sight:
     names = {entry.name for entry in legend}
     upright, level = ([s for s in scales if not names & {*s.ticks}] for scales in (upright, level))
 
+    upright, level = _true_axes(upright), _true_axes(level)
+
     whole = Plot(scene, None, legend)
     plots = [
         Plot(way, scale, legend)
@@ -94,3 +97,19 @@ def survey(scene: Scene) -> Sight:
         if found:
             return replace(sight, plot=plot, measurement=with_printed(scene, found))
     return sight
+
+
+def _true_axes(scales: list[Scale]) -> list[Scale]:
+    """Printed values may line up like ticks. A further axis is set in the first one's type, or is long."""
+
+    def is_like_first(scale: Scale) -> bool:
+        one, other = scale.ticks[-1], scales[0].ticks[-1]
+        inks = apart(one.ink, other.ink) if one.ink and other.ink else 0
+        return abs(one.size - other.size) <= 1.5 and inks < 35 and apart(one.ground, other.ground) < 20
+
+    def is_long(scale: Scale) -> bool:
+        return len(scale.ticks) > 3 and scale.is_round
+
+    return scales[:1] + [
+        s for s in scales[1:] if s.of_years or is_long(s) or (s.is_round and is_like_first(s))
+    ]
