@@ -23,7 +23,8 @@ from chartproof.derender.deplot import cache
 from chartproof.derender.deplot.output import parse
 from chartproof.derender.deplot.patches import FONT, QUESTION
 from chartproof.derender.images import open_image
-from chartproof.evaluation.derender import Picture, load
+from chartproof.evaluation.derender import Picture
+from chartproof.evaluation.items import read_items
 from chartproof.evaluation.rms import rms_f1
 
 WARM_UP = Path(__file__).parents[1] / "examples" / "energy.png"
@@ -54,7 +55,10 @@ class Transformers:
 def pick(folders: Sequence[Path], count: int) -> list[Picture]:
     """One chart from each folder in turn, in the order of a hash of their names."""
     shuffled = [
-        sorted(load(folder), key=lambda picture: hashlib.sha256(picture.image.encode()).digest())
+        sorted(
+            read_items(folder, Picture, "an image and a table"),
+            key=lambda picture: hashlib.sha256(picture.image.encode()).digest(),
+        )
         for folder in folders
     ]
     return [picture for turn in itertools.zip_longest(*shuffled) for picture in turn if picture][:count]
@@ -88,6 +92,7 @@ def main() -> int:
     if not arguments.no_card:
         sides[CARD] = partial(reference.read, use_cache=False)
     sides[READ](WARM_UP)
+    alone.read(WARM_UP)
     timed(partial(reference.read, max_new_tokens=2), WARM_UP)
 
     seconds: Counter[str] = Counter()

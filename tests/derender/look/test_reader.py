@@ -31,7 +31,13 @@ def asked(monkeypatch):
 
 @pytest.fixture(scope="module")
 def bars(draw):
-    return draw(lambda axes: axes.bar(TOWNS, [87, 61, 43]))
+    """With labels so small that the model is asked about them."""
+
+    def paint(axes):
+        axes.bar(TOWNS, [87, 61, 43])
+        axes.tick_params("x", labelsize=6.5)
+
+    return draw(paint)
 
 
 def photo():
@@ -73,6 +79,11 @@ def test_what_is_not_one_chart_is_refused_before_the_model_runs(draw, asked, ima
 def test_the_model_is_spared_a_line_that_the_pixels_give_whole(draw, asked):
     chart = chartproof.read(draw(lambda axes: axes.plot(range(2000, 2011, 2), [3, 9, 4, 7, 5, 8])))
     assert (len(chart.rows), asked) == (6, [])
+
+
+def test_the_model_is_spared_bars_whose_text_is_all_clear(draw, asked):
+    chart = chartproof.read(draw(lambda axes: axes.bar_label(axes.bar(TOWNS, [87, 61, 43]), padding=3)))
+    assert (chart.to_rows()[1], chart.estimated, asked) == (["Bergen", "87"], False, [])
 
 
 def test_deplot_is_the_model_alone(bars, asked):

@@ -2,14 +2,16 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from statistics import median
 from typing import Literal, NamedTuple
 
 from chartproof.derender.look.pixels import Box
 from chartproof.derender.look.scales import Scale
 from chartproof.derender.look.text import Figure, Text, plain
 
-_SURE_NAME = 0.97  # OCR's score
-_SMALL = 11  # pixels
+_SURE_TEXT = 0.97  # OCR's score
+_SMALL = 11  # the height of a name, in pixels
+_CLEAR = 10  # the height from which OCR needs no second reader
 _PRECISION = 2.5  # pixels
 
 Kind = Literal["bars", "lines", "areas", "pie"]
@@ -62,15 +64,20 @@ class Measurement:
 
     @property
     def is_whole(self) -> bool:
-        """Whether DePlot could add nothing: lines with no printed values, and labels read beyond doubt."""
+        """Whether DePlot could add nothing, as every mark was measured and every text read beyond doubt."""
         names = [*self.rows, *(self.series if len(self.series) > 1 else ())]
-        legible = all(name.score >= _SURE_NAME for name in names) and all(t.level for t in self.labels)
-        return (
-            self.kind in ("lines", "areas")
-            and legible
-            and not self.sampled
-            and not any(mark.beside for mark in self.found)
+        legible = all(name.score >= _SURE_TEXT for name in names) and all(t.level for t in self.labels)
+        if not legible or self.sampled:
+            return False
+        unprinted = not any(mark.beside for mark in self.found)
+        if unprinted and self.kind in ("lines", "areas"):  # at its worst here, and slowest
+            return True
+        numbers = [mark.beside for mark in self.found if mark.printed and mark.beside]
+        printed = len(numbers) == len(self.found) and all(text.score >= _SURE_TEXT for text in numbers)
+        large = all(
+            median(text.size for text in texts) >= _CLEAR for texts in (self.labels, numbers) if texts
         )
+        return (printed or unprinted) and large and all(map(all, self.marks)) and not self.doubts
 
     def with_marks(self, change: Callable[[Mark], Mark]) -> "Measurement":
         return replace(self, marks=[[mark and change(mark) for mark in row] for row in self.marks])
