@@ -1,4 +1,4 @@
-"""Peak memory of `chartproof read IMAGE`, as a share of the 3 GB that it may take. Exits 1 past that.
+"""Peak memory of reading an image, as a share of the 3 GB that it may take. Exits 1 past that.
 
 Each case is a process of its own. They share a fresh cache, so the first also builds the graphs.
 """
@@ -14,6 +14,10 @@ from PIL import Image
 
 LIMIT = 3e9
 DEMO = Path(__file__).parents[1] / "examples" / "energy.png"
+# The default may do without DePlot, so the process runs that as well.
+READ = """import sys, chartproof
+for name in "auto", "deplot":
+    chartproof.read(sys.argv[1], derenderer=name, cache=False)"""
 RSS_UNIT = 1 if sys.platform == "darwin" else 1024
 
 
@@ -27,7 +31,7 @@ def draw_largest(path: Path) -> None:
 
 def measure(image: Path, cache: str) -> tuple[int, float]:
     """Peak resident bytes, and seconds of processor time."""
-    command = [sys.executable, "-m", "chartproof", "read", "--no-cache", str(image)]
+    command = [sys.executable, "-c", READ, str(image)]
     environment = os.environ | {"CHARTPROOF_CACHE_DIR": cache}
     with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
         _, status, usage = os.wait4(process.pid, 0)

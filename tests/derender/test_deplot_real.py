@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 
+import chartproof
 from chartproof.derender.deplot import DePlot, cache
 from chartproof.derender.deplot.model import Model
 from chartproof.derender.deplot.patches import FONT, to_patches
@@ -68,6 +69,14 @@ def test_values_that_are_not_printed_are_estimates(rain):
     read = {label.text: value.number for label, (value,) in zip(chart.rows, chart.values, strict=True)}
     assert read == pytest.approx(RAIN, abs=30)
     assert chart.estimated
+
+
+def test_the_second_look_replaces_the_models_estimates(rain, monkeypatch):
+    asked, transcribe = [], DePlot.transcribe
+    monkeypatch.setattr(DePlot, "transcribe", lambda *given: asked.append(1) or transcribe(*given))
+    chart = chartproof.read(rain.resize((540, 336), Image.Resampling.LANCZOS))  # too small to trust OCR alone
+    read = {label.text: value.number for label, (value,) in zip(chart.rows, chart.values, strict=True)}
+    assert (read, chart.warnings, asked) == (pytest.approx(RAIN, abs=10), [], [1])
 
 
 def test_fp32_from_a_local_folder_matches_transformers(rain, tmp_path, monkeypatch):
