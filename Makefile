@@ -1,6 +1,8 @@
 # Each target sets up what it needs, with plain venv and pip.
 PYTHON ?= python3
 BIN := .venv/bin
+# Tests start many processes, and each would compile its imports anew.
+unexport PYTHONDONTWRITEBYTECODE
 
 .PHONY: demo test test-fast lint bench constraints
 
