@@ -39,7 +39,7 @@ def from_model(
     def finished(cell: Cell, written: str) -> Cell:
         figure = cell.figure
         if not (figure.prefix or figure.suffix):
-            figure = figure._replace(prefix=style.prefix, suffix=style.suffix)
+            figure = figure.styled(style)
         if worth != 1:
             figure = figure._replace(number=figure.number * worth, decimals=0)
         return Cell(figure, cell.printed or (seen >= 1 - _TOLERATED and transcript.is_copied(written)))

@@ -133,7 +133,7 @@ def _with_unseen_bars(
         figure, copied = figure_in(written), prints and aligned.transcript.is_copied(written)
         if not figure or not (copied or abs(figure.amount) <= unseen):
             return None
-        return Cell(figure._replace(prefix=style.prefix, suffix=style.suffix), printed=copied)
+        return Cell(figure.styled(style), printed=copied)
 
     return [
         [cell or stand_in(aligned.cell(i, j)) for j, cell in enumerate(row)] for i, row in enumerate(cells)
@@ -144,19 +144,18 @@ def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *,
     """A value is exact when it fits its mark and two readers agree on it, or one is all but certain."""
     figure, copied = figure_in(written), aligned.transcript.is_copied(written)
 
-    def styled(figure: Figure) -> Figure:
-        return figure._replace(prefix=style.prefix, suffix=style.suffix)
-
     if mark is None:
         return None
     fits = figure is not None and prints and mark.agrees(figure)
     if prints and mark.printed and mark.beside:
         if significant(str(mark.printed)) == significant(written):
-            return Cell(styled(mark.printed), printed=True)
+            return Cell(mark.printed.styled(style), printed=True)
         if not (fits and copied):
-            return Cell(styled(mark.printed), printed=mark.beside.score >= _SURE_DIGITS and not fits)
+            return Cell(mark.printed.styled(style), printed=mark.beside.score >= _SURE_DIGITS and not fits)
     if figure and fits:
-        return Cell(styled(figure), printed=copied and mark.box.width > 0)  # a line may hide a last digit
+        return Cell(
+            figure.styled(style), printed=copied and mark.box.width > 0
+        )  # a line may hide a last digit
     # To the last digit that a pixel would change.
     decimals = -math.floor(math.log10(mark.per_pixel))
     amount = 0 if -1.5 * mark.per_pixel < mark.amount < 0 else mark.amount  # on the axis, not under it

@@ -36,6 +36,10 @@ class Figure(NamedTuple):
         """How far from the amount its last digit lets the truth be."""
         return self.scale / 10.0**self.decimals / 2
 
+    def styled(self, like: "Figure") -> "Figure":
+        """With the other's currency sign or unit."""
+        return self._replace(prefix=like.prefix, suffix=like.suffix)
+
     def __str__(self) -> str:
         sign = "-" if round(self.number, self.decimals) < 0 else ""
         suffix = self.suffix if self.suffix in ("", "%") else f" {self.suffix}"
