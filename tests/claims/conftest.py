@@ -134,6 +134,41 @@ TABLES = {
         Brill, 7
         Zeply, 3""",
     ),
+    "ferry": (
+        "Ferry tickets sold",
+        """Year, Tickets
+        2018, 186591
+        2019, 191164
+        2020, 193000""",
+    ),
+    "browser": (
+        "Share of Lynx in the web browser market",
+        """Year, Market share
+        2018, 1.2%
+        2019, 3.5%
+        2020, 0.3%""",
+    ),
+    "winter": (
+        "Number of flu cases since November 2020",
+        """Day, Cases
+        Dec 30, 120
+        Dec 31, 135
+        Jan 1, 150
+        Jan 2, 190""",
+    ),
+    "scales": (
+        "Investment (in billion euros)",
+        """Year, Investment in million euros
+        2018, 7.3
+        2019, 7.8""",
+    ),
+    "rent": (
+        "Rent",
+        """City, Rent
+        Ghent, €1250.5
+        Leeds, €1100.46
+        Porto, €900""",
+    ),
     "ages": (
         "Smartphone owners in 2021, by age group",
         """Age group, Share of respondents

@@ -97,7 +97,7 @@ def altered(claim, grid):
             yield replace(claim, shape="up" if claim.shape == "down" else "down")
         case kinds.Comparison():
             yield replace(claim, left=claim.right, right=claim.left, relation="up", by=None)
-        case kinds.Crossing():
+        case kinds.Crossing(point=int()):  # at some time, each may have passed the other
             yield replace(claim, series=claim.other, other=claim.series)
         case kinds.Count() if claim.least:
             yield replace(claim, least=0, most=0)

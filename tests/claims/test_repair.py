@@ -20,6 +20,7 @@ def fix(charts):
         ("transport", "Bus saw an increase over the period.", "Bus saw a decrease over the period."),
         ("visitors", "Visitors saw a 20% rise in 2013.", "Visitors saw a 17% rise in 2013."),
         ("visitors", "Visitors saw a 30% rise in 2012.", "Visitors saw a 13% rise in 2012."),
+        ("rent", "Ghent was €1,300.", "Ghent was €1,250.50."),
         ("coffee", "Colombia came fifth.", "Colombia came third."),
         ("coffee", "Colombia had $700 billion.", "Colombia had $950 million."),
         ("months", "The temperature peaked in April 2022.", "The temperature peaked in May 2022."),
@@ -41,6 +42,8 @@ def test_one_small_edit_corrects_a_sentence(fix, chart, wrong, right):
         "Cycling was 50% in 2015 and 60% in 2016.",
         "Cycling was 16% in 2016 thanks to new lanes.",
         "Trams were 16% in 2016.",
+        "It was 36% in 2020.",  # the number is right for cycling, which "it" may mean
+        "In 2020, bus was over 40% and car was 45%.",  # "car" would stand twice
     ],
 )
 def test_a_sentence_is_dropped_unless_exactly_one_edit_mends_it(fix, text):
@@ -63,6 +66,11 @@ def test_a_sentence_is_dropped_unless_exactly_one_edit_mends_it(fix, text):
 )
 def test_what_is_left_reads_well(fix, text, fixed):
     assert fix("transport", text) == fixed
+
+
+def test_money_is_said_with_its_cents(charts):
+    text = chartproof.summarize(charts["rent"]).text
+    assert "€1,250.50" in text and "€1,100.46" in text and "€900." in text
 
 
 TRUE = st.sampled_from(["Bus fell.", "Cycling was 15% in 2016.", "Car led in 2020.", "Thanks!"])

@@ -20,6 +20,8 @@ Kind = Literal["bare", "percent", "points", "currency", "named", "times"]
 
 ABOUT = 0.05  # "about 40" reaches this share to either side ...
 ROUND = 0.10  # ... or this, where the number is the true one rounded; also "nearly" and "just over"
+DIGITS = 5  # but a precise number means it: "about" reaches only so many of its last digit ...
+FINE = 0.005  # ... or this share, and "nearly" twice as far
 WELL = 0.05  # "well over 40" starts this share past it
 COARSE = 0.2  # rounding never excuses more than this share of the true value
 NOISE = 1e-9
@@ -46,12 +48,14 @@ class Amount:
             return stated - margin <= true <= self.upper + margin
         error = abs(true - stated)
         near = max(min(self.step / 2, COARSE * abs(true)), slack) + noise
-        close = max(near, ROUND * size)
+        loose = max(DIGITS * max(self.step, _roundness(stated)), FINE * size)
+        close = max(near, min(ROUND * size, 2 * loose))
         match self.hedge:
             case "exactly":
                 return error <= near
             case "about":
-                return error <= max(near, ABOUT * size, min(_roundness(stated) / 2, ROUND * size)) + noise
+                rounding = min(_roundness(stated) / 2, ROUND * size)
+                return error <= max(near, min(ABOUT * size, loose), rounding) + noise
             case "nearly":
                 # "Nearly -5" may lie on either side: of its size, or of the number line.
                 return error <= close and (stated <= 0 or true <= stated + max(slack / 2, noise))

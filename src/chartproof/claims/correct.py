@@ -1,4 +1,4 @@
-"""Mend a false sentence, where exactly one small edit makes it true."""
+"""Mend a false sentence, where its reading is sure and exactly one small edit makes it true."""
 
 import math
 import re
@@ -6,18 +6,18 @@ from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 
-from chartproof.claims.check import Ruling
+from chartproof.claims.check import Ruling, rule
 from chartproof.claims.engine import Engine
 from chartproof.claims.estimates import by_eye, two_figures
 from chartproof.claims.grid import Grid, Side
-from chartproof.claims.kinds import Value
+from chartproof.claims.kinds import Readings, Value
 from chartproof.claims.parse import Parse, Passage
 from chartproof.claims.parse.terms import Names, Word
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import tokenize
 from chartproof.claims.verify import verify
 from chartproof.claims.verify.outcome import Mistake
-from chartproof.claims.wording import digits, ordinal, scale_of
+from chartproof.claims.wording import CENT, digits, ordinal, scale_of
 
 Edit = tuple[int, int, str]  # start, end and what goes between
 
@@ -26,20 +26,40 @@ _TAKES_AN = re.compile(r"[aeiou8]|1[18](?!\d)", re.IGNORECASE)
 
 
 def correction(sentence: str, parse: Parse, ruling: Ruling, passage: Passage, engine: Engine) -> str | None:
-    if parse.doubts:
-        return None  # no edit of a value would make the rest understood
+    if parse.doubts or _may_be_misread(parse, ruling, engine.grid):
+        return None
     padded = " " * parse.offset + sentence  # terms' places count what a heading added before it
     found = (edit for edit in _edits(padded, parse, ruling, engine) if edit[0] >= parse.offset)
     edits = dict.fromkeys(islice(found, MOST_EDITS + 1))
     if len(edits) > MOST_EDITS:
         return None
     texts = (_edited(padded, edit)[parse.offset :] for edit in edits)
-    true = list(islice((text for text in texts if engine.rule(text, passage).verdict == "supported"), 2))
-    return true[0] if len(true) == 1 else None
+    parses = ((text, engine.parser.read(text, passage)[0]) for text in texts)
+    true = list(islice((pair for pair in parses if rule(pair[1], engine.grid).verdict == "supported"), 2))
+    return true[0][0] if len(true) == 1 and not _is_guessed(true[0][1]) else None
+
+
+def _is_guessed(parse: Parse) -> bool:
+    return any(isinstance(claim, Readings) and not claim.complete for claim in parse.claims)
+
+
+def _named(parse: Parse) -> set[tuple[Side, int]]:
+    return {(term.side, member) for term in parse.terms if isinstance(term, Names) for member in term.members}
+
+
+def _may_be_misread(parse: Parse, ruling: Ruling, grid: Grid) -> bool:
+    """Whether a wrong number is right for another label, where the label was inferred and not named."""
+    named = _named(parse)
+    return any(
+        mistake.spot and (side, mistake.spot[side]) not in named
+        for outcome in ruling.outcomes
+        for mistake in outcome.numbers
+        for side, _ in _twins(mistake, grid)
+    )
 
 
 def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Iterator[Edit]:
-    grid, labels = engine.grid, []
+    grid, labels, named = engine.grid, [], _named(parse)
     for outcome in ruling.outcomes:
         labels += outcome.members
         estimated = any(grid.slack(spot) for spot in outcome.spots if grid.value(spot))
@@ -53,7 +73,7 @@ def _edits(sentence: str, parse: Parse, ruling: Ruling, engine: Engine) -> Itera
         if isinstance(term, Names):
             for mention in (m for m in term.mentions if m.start >= parse.offset):
                 for side, member in labels:
-                    if side is term.side and member not in term.members:
+                    if side is term.side and (side, member) not in named:
                         yield _label(sentence, mention.start, mention.end, engine.wording.name(side, member))
         elif isinstance(term, Word) and not term.echo and (opposite := _opposites().get(written.lower())):
             if term.role != "top" or term.determiner:  # "Least Democrats" is no opposite of "most"
@@ -82,11 +102,17 @@ def _number(sentence: str, mistake: Mistake, *, estimated: bool) -> Iterator[Edi
         (scale, word), end = scale_of(true), end + written.end()
     elif scale > 1 and not 0.1 <= abs(true) / scale < 1e5:
         return
-    number, step = abs(true) / scale, amount.step / amount.scale
-    finest = number / (1e4 if spot else 10)  # a cell is given whole, a result in brief
+    number, step = abs(true) / scale, amount.step / amount.scale or 1
+    # A cell is given whole, or to three figures after a hedge. A result is given in brief.
+    finest = number / (10 if not spot else 1e4 if amount.hedge == "exactly" else 100)
     while step > finest > 0 and not math.isclose(round(number / step) * step, number):
         step /= 10
-    text = digits(number, step, grouped=not (sentence[start:end].isdecimal() and end - start > 3))
+    if amount.hedge in ("nearly", "just over") and math.isclose(round(number / step) * step, number):
+        return  # it is not nearly that, but that
+    cents = amount.kind == "currency" and scale == 1 and not estimated
+    step = min(step, CENT) if cents and step < 1 else step
+    grouped = not (sentence[start:end].isdecimal() and end - start > 3)
+    text = digits(number, step, grouped=grouped, cents=cents)
     text = f"{text} {word}".strip()
     sign = re.search(r"[^\w\s(*_]*$", sentence[:start])
     if (

@@ -10,6 +10,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from chartproof.chart import Chart, Label, Unit, Value
+from chartproof.chart.units import split_note
 from chartproof.results import Cell
 
 ESTIMATE_TOLERANCE = 0.03  # of the axis: how far from the mark a careful eye lands
@@ -157,6 +158,12 @@ class Grid:
     def units(self) -> list[Unit]:
         found = {id(value.unit): value.unit for values in self._values for value in values if value}
         return list(dict.fromkeys(found.values()))
+
+    @cached_property
+    def has_two_scales(self) -> bool:
+        """Whether the title says billions, say, and the headers or cells say millions."""
+        titled, own = split_note(self.chart.title)[1].scale, {unit.scale for unit in self.units}
+        return titled > 1 and titled not in own and max(own) > 1
 
     def axis(self, unit: Unit) -> tuple[float, float]:
         """The ends of the value axis: the chart's own, else from zero to a round number past the data."""

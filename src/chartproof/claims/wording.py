@@ -19,6 +19,7 @@ LONGEST_PLAIN_NAME = 5  # words; a longer label is quoted, so that the reader se
 LONGEST_PLAIN_PHRASE = 3  # the same, where capitals do not show it
 LONGEST_SYMBOL = 3  # characters
 SLIVER = 2  # slacks; a shorter mark may be misread by much of its length, so it is only "less than"
+CENT = 0.01
 SAMPLE = 50  # labels that decide how all are written
 
 
@@ -41,11 +42,12 @@ def quoted(text: str) -> str:
     return str(words("wording")["quoted"]).format(" ".join(text.replace("“", "‘").replace("”", "’").split()))
 
 
-def digits(number: float, step: float, *, grouped: bool = True) -> str:
-    """A number written down to `step`, with no trailing zeros."""
+def digits(number: float, step: float, *, grouped: bool = True, cents: bool = False) -> str:
+    """A number written down to `step`, with no trailing zeros but that of the `cents` in "1.50"."""
     places = max(0, -math.floor(math.log10(step) + 1e-9)) if step else 6
     text = f"{number:{',' if grouped else ''}.{places}f}"
     text = text.rstrip("0").rstrip(".") if "." in text else text
+    text += "0" * (cents and places > 1 and text[-2:-1] == ".")
     return "0" if text == "-0" else text
 
 
@@ -74,7 +76,8 @@ def written(amount: Amount, unit: Unit) -> tuple[str, str, str]:
     scale, word = scale_of(amount.value)
     if kind in ("percent", "points") or (amount.value % (scale / 1000) and amount.step < scale / 1e4):
         scale, word = 1, ""  # 2,327,592 is no clearer as 2.327592 million
-    return kind, digits(abs(amount.value) / scale, amount.step / scale), word
+    cents = kind == "currency" and not word
+    return kind, digits(abs(amount.value) / scale, amount.step / scale, cents=cents), word
 
 
 def is_long(unit: Unit) -> bool:
@@ -187,6 +190,8 @@ class Wording:
         step = 10.0 ** math.floor(math.log10(step) + 1e-9)
         if scale == 1:
             step = min(step, 1)  # trailing zeros would be read as exact
+        if scale == 1 and value.unit.kind == "currency" and step < 1:
+            step = min(step, CENT)
         return Amount(round(amount / step) * step, step)
 
     def proportion(self, number: float, step: float, *spots: Spot) -> str:

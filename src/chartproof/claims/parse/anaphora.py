@@ -20,6 +20,8 @@ def leans_back(sentence: str, parse: Parse, grid: Grid) -> bool:
     """Whether a reader needs the sentence before. Unsure, as of another language, this says yes."""
     if any(doubt.key in ("foreign", "too_long") for doubt in parse.doubts) or connective(sentence):
         return True
+    if parse.asserts_nothing:
+        return True  # an "it" that follows small talk reaches past it
     if any(isinstance(term, Group) and term.others for term in parse.terms):
         return True
     named = {term.side for term in parse.terms if isinstance(term, Names)}

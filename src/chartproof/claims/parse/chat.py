@@ -1,23 +1,22 @@
-"""Tell small talk, questions, bare headings and other languages from claims."""
+"""Tell talk, questions, bare headings and other languages from claims."""
 
 from itertools import pairwise
 
 from chartproof.claims.parse.clauses import HEADS
-from chartproof.claims.parse.lexicon import FUNCTION_ROLES
+from chartproof.claims.parse.talk import has_cue, is_quiet, is_talk
 from chartproof.claims.parse.terms import Names, Quantity, Term, Word, plays
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import tokenize
 
 LONGEST_BARE_HEADING = 4  # words, where some are unknown
 LAST_LATIN_LETTER = "ɏ"
-_QUIET = FUNCTION_ROLES | {"chart", "show", "topic", "kind", "about", "leaning", "history", "pace", "aside"}
 _VERBS = ("move", "shape", "cross", "steady")
 
 
-def asserts_nothing(text: str, terms: list[Term], *, opens: bool) -> bool:
-    """With `opens`, the text is a heading, a lead-in or a table's header."""
+def asserts_nothing(text: str, terms: list[Term], *, opens: bool, lone: bool) -> bool:
+    """With `opens`, the text is a heading, a lead-in or a table's header. `lone` is as in Grid."""
     chat, keys = words("chat"), _keys(text)
-    if not keys or is_announcement(text):
+    if not keys or is_announcement(text) or is_talk(text, terms):
         return True
     sizes = [b if plays(a, "top") or plays(a, "versus") else a for a, b in pairwise(terms) if _ranks(a, b)]
     if any(isinstance(term, Quantity) and term not in sizes for term in terms):
@@ -25,37 +24,40 @@ def asserts_nothing(text: str, terms: list[Term], *, opens: bool) -> bool:
     if text.rstrip("*_ ").endswith("?"):
         spaced = f" {' '.join(keys)} "
         return keys[0] in chat["question_openers"] and not any(f" {cue} " in spaced for cue in chat["loaded"])
-    content = [term for term in terms if not is_quiet(term, text)]
-    is_friendly = any(key in chat["cues"] for key in keys)
-    return _is_bare(text, content, len(keys), friendly=is_friendly) if opens else is_friendly and not content
+    return opens and _is_bare(text, terms, keys, lone=lone)
+
+
+def may_limit(text: str, terms: list[Term]) -> bool:
+    """Whether a bare heading or lead-in says anything of what stands under it."""
+    has_label = any(not isinstance(term, Word | Quantity) for term in terms)
+    return has_label or not (is_announcement(text) or is_talk(text, terms))
 
 
 def _ranks(*terms: Term) -> bool:
     return any(plays(term, "top") or plays(term, "versus") for term in terms)
 
 
-def _is_bare(text: str, content: list[Term], length: int, *, friendly: bool) -> bool:
+def _is_bare(text: str, terms: list[Term], keys: list[str], *, lone: bool) -> bool:
     """ "The top three are:" and "Biggest drops" wait for their labels. "Sales rose:" does not."""
-    said = [term for term in content if isinstance(term, Word) and not term.echo]
+    said = [term for term in terms if isinstance(term, Word) and not (term.echo or is_quiet(term, text))]
     heads = [word for word in said if word.role in (*HEADS, *_VERBS)]
     unknown = [word for word in said if word.role == "unknown"]
-    if any(word.role == "cause" for word in said):
-        return False
-    if any(isinstance(term, Names) for term in content) and (heads or unknown):
-        dated = all(text[term.start].isdecimal() for term in content if isinstance(term, Names))
-        if not dated:
-            return not heads and length <= 2
-    if any(word.role in _VERBS and not text[word.start : word.end].endswith("s") for word in heads):
-        return False
-    return not unknown or length <= LONGEST_BARE_HEADING or friendly
+    names = [term for term in terms if isinstance(term, Names)]
+    subject = next((term for term in terms if term in names or plays(term, "topic")), None)
 
+    def is_verb(word: Word) -> bool:
+        written, has_subject = text[word.start : word.end], bool(subject and subject.start < word.start)
+        if word.role == "unknown":
+            return has_subject and written.endswith("ed")
+        return word.role in _VERBS and (has_subject or not written.endswith("s"))
 
-def is_quiet(term: Term, text: str) -> bool:
-    """Whether a term says nothing about the chart's values."""
-    if not isinstance(term, Word):
+    if any(word.role == "cause" or is_verb(word) for word in said):
         return False
-    chat, written = words("chat"), text[term.start : term.end].lower().replace("’", "'")
-    return term.role in _QUIET or any(written in chat[group] for group in ("cues", "words", "headings"))
+    if names and (heads or unknown) and not all(text[term.start].isdecimal() for term in names):
+        return not heads and len(keys) <= 2
+    if lone and names and heads:
+        return False  # with one series, "Highest in 2019" lacks nothing
+    return not unknown or len(keys) <= LONGEST_BARE_HEADING or has_cue(keys)
 
 
 def is_announcement(text: str) -> bool:

@@ -12,6 +12,7 @@ HEADS: tuple[str, ...] = ("axis", "cross", "follow", "move", "compare", "shape",
 HEADS += ("top", "ordinal", "aggregate", "share", "gap")
 _VERBS = ("reach", "stay", "steady", "edge")  # these head a clause where nothing else does
 _ENDS = ("from", "to", "by")
+_RELATIVE = ("which", "making")
 
 
 @dataclass
@@ -149,9 +150,9 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
     if plays(segment.terms[0], "than") or plays(segment.terms[0], "except") or segment.link == "including":
         return not segment.quantities
     if segment.is_fragment:
-        opens = segment.link == "but" or (segment.link in ("and", "which") and not is_last)
+        opens = segment.link == "but" or (segment.link in ("and", *_RELATIVE) and not is_last)
         return not (opens or clash or segment.words("not", "unknown"))
-    return not (clash or segment.link in ("but", "which") or segment.words("steady")) and _has_room(
+    return not (clash or segment.link in ("but", *_RELATIVE) or segment.words("steady")) and _has_room(
         clause, segment
     )
 
@@ -160,6 +161,8 @@ def _has_room(clause: Clause, segment: Clause) -> bool:
     """Whether a clause lacks the amounts that a segment brings. For a move, they are its size or its ends."""
     if not clause.words("move"):
         return not clause.quantities and not clause.words("shape", "steady", "cross")
+    if any(word.sense == "it" for word in segment.words("pronoun")):
+        return False  # "rose, and it was 19%"
     taken = {q.preposition if q.preposition in _ENDS else "" for q in clause.quantities}
     for quantity in segment.quantities:
         is_size = not quantity.preposition and (segment.link != "with" or quantity.amount.kind == "points")

@@ -25,6 +25,7 @@ class Context:
     standing: Standing | None = None
     fresh: frozenset[Side] = frozenset()  # the sides whose subject this sentence has set
     forecasting: bool = False  # this sentence has said that it speaks of a forecast
+    closing: tuple[Side, tuple[int, ...]] | None = None  # the labels that ended the last clause, for "which"
     lost: bool = False  # the last subject was something that the chart does not have
 
     def at_the_time_of(self, other: "Context") -> "Context":

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chartproof.claims.grid import Side
 from chartproof.claims.parse import chat
 from chartproof.claims.parse.clauses import HEADS
+from chartproof.claims.parse.talk import is_quiet
 from chartproof.claims.parse.terms import Date, Names, Quantity, Stretch, Term, Word, plays
 from chartproof.claims.sentences import MARKER
 
@@ -92,14 +93,14 @@ def carried(text: str, frame: list[Term], own: list[Term], category: Side, *, is
             return side not in named and (side is Side.POINTS or sides.count(side) == 1)
         if isinstance(term, Date) or plays(term, "unknown", "place"):
             return True  # a year or a place that the chart lacks limits all that follows
-        if chat.is_quiet(term, text):
+        if is_quiet(term, text):
             return plays(term, "preposition") or plays(term, "determiner", "the") or plays(term, "topic")
         if plays(term, "unknown"):
             return category not in named or not is_heading
         return not has_head and (not is_heading or plays(term, "top") or isinstance(term, Quantity))
 
     kept = [term for term in frame if holds(term)]
-    return kept if any(not chat.is_quiet(term, text) for term in kept) else []
+    return kept if any(not is_quiet(term, text) for term in kept) else []
 
 
 def _side(term: Term) -> Side | None:

@@ -16,6 +16,7 @@ from chartproof.claims.totals import ROUNDING, parts_of
 NEARLY_A_DECADE = 8  # years
 LONGEST_NOUN = 6  # words
 _COPULA = re.compile(r"\b(?:are|were)\b")
+_IS_THE = re.compile(r"\b(?:is|was|are|were|been|became|remain\w*)\b[\w ]*? (?:the|a) [*_]*(?:\w+[ -])?$")
 
 
 def strangers(clause: Clause, linker: Linker) -> list[Word]:
@@ -134,6 +135,28 @@ def misdirected(linked: list[Term], linker: Linker) -> list[Word]:
         if plays(way, "preposition", topic.wrong_way or "") and plays(name, "topic", *topic.names or [""])
         if not topic.flow
     ]
+
+
+def misranked(text: str, linked: list[Term], linker: Linker) -> list[Word]:
+    """One series in time has no rivals, so it cannot show that "Lynx was the largest browser"."""
+    measure = linker.topic.measure - linker.topic.names
+
+    def measures(term: Term) -> bool:
+        is_noun = plays(term, "filler", "nouns") or plays(term, "share") or plays(term, "grain")
+        return is_noun or (plays(term, "topic") and term.sense in measure)
+
+    for at, top in enumerate(linked) if linker.grid.lone and linker.grid.timed else ():
+        if not (
+            plays(top, "top") and not top.echo and _IS_THE.search(text, max(0, top.start - 30), top.start)
+        ):
+            continue
+        after = (term for term in linked[at : at + LONGEST_NOUN] if term.start > top.start)
+        nouns = list(takewhile(lambda term: plays(term, "topic") or measures(term), after))
+        # With no noun after it, the superlative is said of the subject.
+        ranked = nouns or linked[:at]
+        if not any(map(measures, ranked)) and (named := [term for term in ranked if plays(term, "topic")]):
+            return named
+    return []
 
 
 def miscounted(text: str, linked: list[Term], linker: Linker) -> list[Term]:

@@ -33,18 +33,16 @@ class Parser:
             return Parse(doubts=[Doubt("too_long")]), replace(passage, context=Context(lost=True))
         layout = Layout.of(sentence)
         above = frames.in_force(passage.frames, layout)
-        context = replace(passage.context, fresh=frozenset(), forecasting=False)
+        context = replace(passage.context, fresh=frozenset(), forecasting=False, closing=None)
         in_table = layout.is_row and bool(above) and above[-1].layout.is_row
         parse = self._row(layout, above[-1], context) if in_table else self._under(layout, above, context)
-        if not in_table and (layout.opens or layout.is_row or not parse.claims):
+        opens = layout.opens or layout.is_row
+        if not in_table and (opens or not parse.claims):
             terms = self._linker.link(layout.body)
-            if chat.asserts_nothing(layout.body, terms, opens=layout.opens or layout.is_row):
-                if layout.opens or layout.is_row:
-                    context, above = (
-                        self._opened(context, terms),
-                        frames.opened(above, Frame(sentence, layout)),
-                    )
-                return Parse(), Passage(context, above)
+            if chat.asserts_nothing(layout.body, terms, opens=opens, lone=self._grid.lone):
+                if opens and (layout.is_row or chat.may_limit(layout.body, terms)):
+                    above = frames.opened(above, Frame(sentence, layout))
+                return Parse(), Passage(self._opened(context, terms) if opens else context, above)
             if parse.doubts and chat.is_foreign(layout.body, terms):
                 parse.claims, parse.doubts = [], [Doubt("foreign")]
         above = frames.counted(above)

@@ -35,7 +35,8 @@ def phrases(terms: list[Term], linker: Linker, text: str) -> list[Term]:
     for rule in (lists.amounts, lists.valued_name, lists.names):
         terms = _rewrite(terms, rule)
     dates = [term for term in terms if isinstance(term, Date)]
-    if dates and linker.times.in_title(dates):
+    dates_a_point = linker.times.wraps and any(isinstance(term, Names) and _is_time(term) for term in terms)
+    if dates and linker.times.in_title(dates) and not dates_a_point:
         return [term for term in terms if not isinstance(term, Date)]
     return [Word(t.start, t.end, "unknown", "date") if isinstance(t, Date) else t for t in terms]
 

@@ -28,6 +28,7 @@ class Scope:
         self.negated = False
         self.bound: dict[Term, int] = {}  # lists that are being read one label at a time
         self.points: set[int] = set()  # those that the clause speaks of by name
+        self.stepped_to: int | None = None  # what "the previous year" was taken to be
         self._used: set[Term] = set()
         self._valued: set[int] = set()  # the starts of the labels whose bracketed value is accounted for
         self._spots = 0
@@ -127,6 +128,7 @@ class Scope:
         found = self.grid.shifted(point, sign * step.years) if step.years else point + sign
         if found is None or found not in self.grid.items(Side.POINTS):
             raise UnreadError("absent", step)
+        self.stepped_to = found
         return found
 
     def pool(self, side: Side) -> tuple[int, ...]:

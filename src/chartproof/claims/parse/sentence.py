@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 
+from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Claim
 from chartproof.claims.parse import guards, readers
 from chartproof.claims.parse.clauses import Clause, clauses
@@ -11,7 +12,7 @@ from chartproof.claims.parse.growth import as_growth, as_loss
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.phrases import phrases
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Term, UnreadError, Word, plays
+from chartproof.claims.parse.terms import Names, Term, UnreadError, Word, plays
 from chartproof.claims.resources import words
 
 # After one of these doubts, the next clause may be about anything.
@@ -60,16 +61,41 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         if any(word.role == "topic" for word in own) and as_growth(clause, own, linker.topic):
             topical += [Word(clause.start, clause.start, "topic", stem) for stem in linker.topic.qualifiers]
         as_loss(clause, linker.topic)
-        before = parse.context
+        before, antecedent = parse.context, _antecedent(clause, parse.context, linker)
+        parse.context = before.focused(*antecedent) if antecedent else before
         _read_clause(text, clause, linker, parse, has_topic=bool(own))
+        if antecedent:
+            parse.context = parse.context.focused(antecedent[0], before.subjects[antecedent[0]])
         if clause.overtone("aside") and linker.grid.timed:
             parse.context = parse.context.at_the_time_of(before)
     wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
+    wrong = wrong or guards.misranked(text, linked, linker)
     wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
     if wrong and not parse.doubts:
         parse.claims = []
         parse.doubt("other_measure", text, wrong)
     return parse
+
+
+def _antecedent(clause: Clause, context: Context, linker: Linker) -> tuple[Side, tuple[int, ...]] | None:
+    """What "which" or "when" speaks of: the label just before it, which need not be the subject."""
+    if clause.link != "which" or not context.closing:
+        return None
+    side, members = context.closing
+    is_time = linker.grid.timed and side is Side.POINTS
+    return (
+        context.closing
+        if members != context.subjects[side] and (is_time or not clause.words("pronoun"))
+        else None
+    )
+
+
+def _closing(scope: Scope) -> tuple[Side, tuple[int, ...]] | None:
+    last = max(scope.terms, key=lambda term: term.start, default=None)
+    if isinstance(last, Names):
+        return last.side, last.members
+    is_step = plays(last, "previous")
+    return (Side.POINTS, (scope.stepped_to,)) if is_step and scope.stepped_to is not None else None
 
 
 def _is_caption(linked: list[Term], topical: list[Word], linker: Linker) -> bool:
@@ -103,7 +129,8 @@ def _read_clause(text: str, clause: Clause, linker: Linker, parse: Parse, *, has
     if not any(doubt.key in _TAINTING for doubt in parse.doubts):
         parse.claims += claims
     forecasting = scope.before.forecasting or scope.peek("future") is not None
-    parse.context = replace(scope.after, forecasting=forecasting, lost=scope.after.lost and not has_topic)
+    lost = scope.after.lost and not has_topic
+    parse.context = replace(scope.after, forecasting=forecasting, closing=_closing(scope), lost=lost)
 
 
 def _claims(text: str, scope: Scope, linker: Linker, *, has_topic: bool) -> list[Claim]:
@@ -131,7 +158,7 @@ def _has_name(unknown: list[Word], text: str) -> bool:
 
 def _after_failure(scope: Scope, *, lost: bool) -> Context:
     """A clause that gave no claim may still name what "it" will mean. After a stranger, "it" is lost."""
-    context, side = replace(scope.before, standing=None), scope.grid.category_side
+    context, side = replace(scope.before, standing=None, closing=None), scope.grid.category_side
     names = scope.clause.names
     for term in reversed(names):
         context = context.focused(term.side, term.members)

@@ -18,7 +18,8 @@ def verify(claim: Claim, grid: Grid) -> Outcome:
         known = _verify(claim, grid)
         if grid.chart.sampled and known.holds is not None and between.could_overturn(claim, known, grid):
             return doubted(known, "sampled")
-        return known
+        is_size = any(wrong.amount.kind not in ("percent", "times") for wrong in known.numbers)
+        return doubted(known, "two_scales") if is_size and grid.has_two_scales else known
     except GapError as gap:
         spot = gap.spot
         return Outcome(None, lambda say: reason("gap", place=say.place(spot)))

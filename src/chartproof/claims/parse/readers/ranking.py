@@ -84,6 +84,9 @@ class _Ranking:
 
     def claim(self) -> Claim:
         scope, following = self.scope, self.scope.clause.following
+        leads = not self.top or scope.peek("versus", "others")
+        if leads and self.grid.lone and self.grid.timed and any(n.preposition for n in scope.clause.names):
+            raise UnreadError("no_rivals")  # "led in 2019" and "came first in 2019" are among other series
         scope.unsure = scope.unsure or bool(following and following.link == "after")  # "the most after China"
         leans = scope.labels(Side.SERIES) or scope.peek("pronoun") or Side.SERIES in scope.before.fresh
         if scope.is_time(self.side) and not (self.grid.lone or leans):
