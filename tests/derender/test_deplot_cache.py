@@ -12,12 +12,15 @@ import pytest
 from PIL import Image
 from safetensors.numpy import save_file
 
-from chartproof.derender.deplot import DePlot, cache, model, network, runtime
+from chartproof.derender import runtime
+from chartproof.derender.deplot import DePlot, cache, model, network
 from chartproof.derender.deplot.model import Model
 from chartproof.derender.deplot.patches import to_patches
 from chartproof.errors import InputError, ModelError
 
 WIDTH, WORDS = 32, 40
+# With what each read when it was written.
+OLDER_FORMATS = {"deplot-v1": " w34 w15 w0 w0 w0 w22", "deplot-v2": " w26 w26 w26 w26 w26 w26"}
 PICTURE = Image.linear_gradient("L").convert("RGB")
 
 
@@ -73,13 +76,13 @@ def builds(monkeypatch):
     return calls
 
 
-@pytest.fixture
-def first_format(root):
-    """A tiny network's entry, as the code of format 1 wrote it."""
-    with tarfile.open(Path(__file__).with_name("deplot-v1.tar.xz")) as archive:
+@pytest.fixture(params=OLDER_FORMATS)
+def older(root, request):
+    """A tiny network's entry, as the code of an older format wrote it."""
+    with tarfile.open(Path(__file__).with_name(f"{request.param}.tar.xz")) as archive:
         archive.extraction_filter = lambda member, _: member
         archive.extractall(root)
-    return next(root.glob("deplot-v1/*"))
+    return next(root.glob("deplot-*/*"))
 
 
 @pytest.fixture
@@ -109,7 +112,7 @@ def test_the_graphs_are_built_once_with_a_progress_bar(folder, builds, capsys):
     assert (printed.out, "100%" in printed.err) == ("", True)
     assert cache.prepare(folder, int8=True) == entry
     assert (len(builds), capsys.readouterr().err) == (1, "")
-    assert entry.parent.name == "deplot-v2"
+    assert entry.parent.name == "deplot-v3"
 
 
 def test_first_uses_at_once_share_one_build(folder, builds):
@@ -167,24 +170,24 @@ def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, monkeypatch):
     assert asked == [("google/deplot", cache.REVISION)] * 2
 
 
-def test_the_first_format_reads_on_without_a_network(first_format, offline):
-    assert cache.prepare(None, int8=True) == first_format
+def test_an_older_format_reads_on_without_a_network(older, offline):
+    assert cache.prepare(None, int8=True) == older
     assert offline == []
-    assert "".join(token.text for token in first_tokens(Model(first_format), 6)) == " w34 w15 w0 w0 w0 w22"
+    assert "".join(token.text for token in first_tokens(Model(older), 6)) == OLDER_FORMATS[older.parent.name]
 
 
-def test_the_first_format_gives_way_where_the_weights_are_at_hand(first_format, folder, monkeypatch):
+def test_an_older_format_gives_way_where_the_weights_are_at_hand(older, folder, monkeypatch):
     monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: folder / name)
-    assert cache.prepare(None, int8=True).parent.name == "deplot-v2"
+    assert cache.prepare(None, int8=True).parent.name == "deplot-v3"
 
 
-def test_the_first_format_serves_where_no_other_can_be_written(first_format, root, offline):
-    (root / "deplot-v2").write_text("a file in the way")
-    assert cache.prepare(None, int8=True) == first_format
+def test_an_older_format_serves_where_no_other_can_be_written(older, root, offline):
+    (root / "deplot-v3").write_text("a file in the way")
+    assert cache.prepare(None, int8=True) == older
 
 
-def test_a_damaged_entry_of_the_first_format_is_not_used(first_format, offline):
-    (first_format / "decoder.weights").write_bytes(b"")
+def test_a_damaged_entry_of_an_older_format_is_not_used(older, offline):
+    (older / "decoder.weights").write_bytes(b"")
     with pytest.raises(ModelError, match="could not be downloaded"):
         cache.prepare(None, int8=True)
 
@@ -258,7 +261,7 @@ def test_guesses_save_steps_and_change_nothing(folder, monkeypatch, int8):
 
 def test_a_gpu_provider_that_cannot_start_leaves_the_processor(monkeypatch):
     listed = ["CUDAExecutionProvider", "CPUExecutionProvider"]
-    monkeypatch.setattr(runtime._onnxruntime(), "get_available_providers", lambda: listed)
+    monkeypatch.setattr(runtime.library(), "get_available_providers", lambda: listed)
     with pytest.warns(UserWarning, match="CUDAExecutionProvider"):
         assert runtime.best_device() == "cpu"
 

@@ -19,7 +19,8 @@ if TYPE_CHECKING:
     from chartproof.derender.vision import Vision
     from chartproof.llm import Client
 
-_CODE = "derender/**/*.py", "derender/**/*.toml", "chart/**/*.py", "chart/**/*.toml"
+# OCR rejoins words by the lists in claims/.
+_CODE = "derender/**/*.py", "derender/**/*.toml", "chart/**/*.py", "chart/**/*.toml", "claims/**/*.toml"
 
 
 def open_reader(settings: Settings, client: "Client | None") -> Derenderer:

@@ -16,10 +16,11 @@ from chartproof.store import cache_folder
 REPOSITORY = "google/deplot"
 REVISION = "6e76d62430da16986be3426bae32301fb9115397"
 
-_FORMAT = 2  # of a cache entry; raise it with any change to what `_build` writes
+_FORMAT = 3  # of a cache entry; raise it with any change to what `_build` writes
 _SOURCES = "tokenizer.json", "model.safetensors"
 _CHECKSUMS = "checksums.json"
-_DIGESTS = {"deplot-v2": xxhash.xxh3_128, "deplot-v1": hashlib.sha256}  # the formats that run, newest first
+# The formats that run, newest first.
+_DIGESTS = {"deplot-v3": xxhash.xxh3_128, "deplot-v2": xxhash.xxh3_128, "deplot-v1": hashlib.sha256}
 
 
 def identity(folder: Path | None) -> str:

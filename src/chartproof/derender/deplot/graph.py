@@ -16,8 +16,9 @@ Array = NDArray[Any]
 MICROSOFT = "com.microsoft"
 
 _ALIGNMENT = 1 << 16  # lets every operating system map a weight straight from the file
-_BLOCK = 64  # channels that are rotated together
-_TINY = np.float32(1e-20)
+_BULK_BLOCK, _ROW_BLOCK = 64, 256  # channels that are rotated together; more are finer, and slower
+_TINY, _LEAST_SIZE = np.float32(1e-20), np.float32(1e-3)
+_EPSILON = 1e-6
 _STEP, _ZERO = np.float32(1 / 127), np.uint8(128)  # of bytes that stand for -1 to 1
 
 
@@ -32,6 +33,7 @@ class Graph:
         self._inputs: list[ValueInfoProto] = []
         self._outputs: list[ValueInfoProto] = []
         self._output_names: dict[str, str] = {}
+        self._normed: dict[str, Array] = {}  # the outputs of norms, with the scales of their channels
 
     def input(self, name: str, shape: Sequence[int | str], kind: int = TensorProto.FLOAT) -> str:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
@@ -62,6 +64,11 @@ class Graph:
     def reshape(self, x: str, *shape: int) -> str:
         return self.op("Reshape", x, self.constant(list(shape)))
 
+    def rms_norm(self, x: str, scales: Array) -> str:
+        y = self.op("SimplifiedLayerNormalization", x, self.weight(scales), axis=-1, epsilon=_EPSILON)
+        self._normed[y] = scales
+        return y
+
     def linears(self, x: str, matrices: Sequence[Array]) -> list[str]:
         """The rows of `x` through each matrix, which is given as (output, input)."""
         return [self.op("MatMul", x, self.weight(matrix.T)) for matrix in matrices]
@@ -71,18 +78,26 @@ class Graph:
 
         Signed weights have the fastest kernels. They keep to 7 bits: with 8, x86 without VNNI saturates.
         """
-        x, matrices = self._rotate(x, matrices)
-        rounded, step, zero = self._node("DynamicQuantizeLinear", [x], 3)
+        rotated, matrices = self._rotate(x, matrices, _BULK_BLOCK)
+        if x in self._normed:  # its rows are of one size, so one step suits them all
+            peaks, (rounded, step, zero) = None, self._node("DynamicQuantizeLinear", [rotated], 3)
+        else:
+            (rounded, peaks), (step, zero) = self.quantize(rotated, axis=-1), self._step_and_zero(signed=True)
         products = []
         for matrix in matrices:
             levels, steps = _round(matrix, 63)
             inputs = rounded, self.weight(levels.astype(np.int8)), step, self.weight(steps), zero
-            products.append(self.op("MatMulIntegerToFloat", *inputs, domain=MICROSOFT))
+            y = self.op("MatMulIntegerToFloat", *inputs, domain=MICROSOFT)
+            products.append(self.op("Mul", y, peaks) if peaks else y)
         return products
 
     def linears_by_row(self, x: str, matrices: Sequence[Array]) -> list[str]:
         """`linears` in integers, for a few rows, where fetching the weights takes the time."""
-        x, (joined,) = self._rotate(x, [np.concatenate(matrices)])
+        joined = np.concatenate(matrices)
+        # Where a channel's weights are large and its values small, or the reverse, they meet halfway.
+        sizes = np.abs(self._normed.get(x, np.float32(1))) + _LEAST_SIZE
+        balance = np.sqrt(np.sqrt(np.square(joined).mean(axis=0) + _TINY) / sizes)
+        x, (joined,) = self._rotate(self.op("Mul", x, self.weight(balance)), [joined / balance], _ROW_BLOCK)
         levels, steps = _round(joined, 127)
         y = self.product(x, self.weight((levels + _ZERO).astype(np.uint8)), self.weight(steps))
         count = len(matrices)
@@ -117,10 +132,10 @@ class Graph:
         self._nodes.append(helper.make_node(kind, inputs, names, **attributes))
         return names
 
-    def _rotate(self, x: str, matrices: Sequence[Array]) -> tuple[str, list[Array]]:
+    def _rotate(self, x: str, matrices: Sequence[Array], block: int) -> tuple[str, list[Array]]:
         """Spread out the few huge channels, which would leave the rest no bits. Products stay the same."""
         width = matrices[0].shape[1]
-        rotation = _hadamard(math.gcd(width, _BLOCK))
+        rotation = _hadamard(math.gcd(width, block))
         x = self.op("MatMul", self.reshape(x, -1, len(rotation)), self.weight(rotation))
         rotated = [(matrix.reshape(-1, len(rotation)) @ rotation).reshape(-1, width) for matrix in matrices]
         return self.reshape(x, -1, width), rotated

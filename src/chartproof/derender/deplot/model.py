@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image
 
-from chartproof.derender.deplot import cache, rows, runtime
+from chartproof.derender import runtime
+from chartproof.derender.deplot import cache, rows
 from chartproof.derender.deplot.confidence import Token
 from chartproof.derender.deplot.drafting import Drafter
 from chartproof.derender.deplot.patches import to_patches

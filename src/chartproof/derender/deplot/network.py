@@ -17,7 +17,6 @@ from chartproof.derender.deplot.graph import MICROSOFT, Array, Graph
 
 _Linears = Callable[[Graph, str, Sequence[Array]], list[str]]
 
-_EPSILON = 1e-6
 _MAX_DISTANCE = 128  # tokens further back than this share one position bias
 _POSITION_BIAS = "decoder.layer.0.self_attention.attention.relative_attention_bias.weight"
 _PARTS = "query", "key", "value"
@@ -65,8 +64,7 @@ class _Layers(Graph):
         return self._linears(self, x, [self.read(f"{name}.{part}.weight") for part in parts])
 
     def norm(self, x: str, name: str) -> str:
-        scales = self.weight(self.read(f"{name}.weight"))
-        return self.op("SimplifiedLayerNormalization", x, scales, axis=-1, epsilon=_EPSILON)
+        return self.rms_norm(x, self.read(f"{name}.weight"))
 
     def add_output(self, x: str, mixed: str, attention: str) -> str:
         return self.op("Add", x, *self.project(self.reshape(mixed, -1, self.width), attention, "output"))

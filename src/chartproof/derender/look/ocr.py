@@ -1,7 +1,6 @@
 """Finding and reading the text in an image, with RapidOCR's models."""
 
 import functools
-import os
 import re
 import threading
 from collections.abc import Iterable
@@ -13,6 +12,7 @@ import numpy as np
 
 from chartproof.chart.words import load
 from chartproof.claims.resources import words as word_lists
+from chartproof.derender import runtime
 from chartproof.derender.look.crops import Crop, cut, merged, missed
 from chartproof.derender.look.pixels import Array, difference
 from chartproof.derender.look.text import Text
@@ -37,7 +37,7 @@ def read_texts(pixels: Array) -> list[Text]:
 
 @functools.cache
 def _engine() -> Any:
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+    runtime.library()  # before RapidOCR imports it with its telemetry on
     from rapidocr import RapidOCR
 
     return RapidOCR(

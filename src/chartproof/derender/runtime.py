@@ -9,7 +9,7 @@ _CUDA, _CPU = "CUDAExecutionProvider", "CPUExecutionProvider"
 
 def best_device() -> str:
     """A build with CUDA lists it even without a GPU or its libraries, so a graph of one node tries it."""
-    if _CUDA not in _onnxruntime().get_available_providers():
+    if _CUDA not in library().get_available_providers():
         return "cpu"
     from onnx import TensorProto, helper
 
@@ -21,7 +21,7 @@ def best_device() -> str:
 
 
 def session(graph: Path | bytes, device: str) -> Any:
-    onnxruntime = _onnxruntime()
+    onnxruntime = library()
     options = onnxruntime.SessionOptions()
     # Threads that spin while they wait slow everything down once the cores are shared.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
@@ -30,7 +30,7 @@ def session(graph: Path | bytes, device: str) -> Any:
     )
 
 
-def _onnxruntime() -> Any:
+def library() -> Any:
     os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # official builds report to Microsoft by default
     import onnxruntime  # type: ignore[import-untyped]
 
