@@ -1,6 +1,7 @@
 from datetime import date, datetime
 from decimal import Decimal
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -36,6 +37,10 @@ def amounts(chart):
         ("€5m", 5e6, 1e6, "euros"),
         ("2 Million Euros", 2e6, 1e6, "euros"),
         ("USD 7", 7, 1, "U.S. dollars"),
+        ("Rs.500", 500, 1, "rupees"),
+        ("$.50", 0.5, 0.01, "dollars"),
+        ("CHF 5.-", 5, 1, "Swiss francs"),
+        ("1 234,50 руб.", 1234.5, 0.01, "Russian rubles"),
         ("1.2k", 1200, 100, ""),
         ("1.5e3", 1500, 100, ""),
         ("12 kg", 12, 1, "kg"),
@@ -82,6 +87,7 @@ def test_one_decimal_mark_holds_for_the_whole_table():
 
 def test_a_doubtful_mark_is_shown():
     assert "thousands separator" in column("950", "1.200").warnings[0]
+    assert "thousands separator" in column("1.200 €").warnings[0]
     assert "mixes" in column("1.5", "2,5").warnings[0]
     with pytest.raises(InputError, match='"1,200" could be read two ways'):
         column("1.5", "2,5", "1,200")
@@ -102,6 +108,14 @@ def test_a_scale_is_lent_only_to_numbers_of_like_size():
 def test_m_is_millions_or_meters_by_the_words_around_it():
     assert amounts(column("8m", "9m", header="Height")) == [8, 9]
     assert amounts(column("8m", "9m", header="Subscribers")) == [8e6, 9e6]
+
+
+def test_k_is_kelvins_beside_a_temperature():
+    assert amounts(column("300 K", "4000K", header="Temperature")) == [300, 4000]
+
+
+def test_a_number_that_is_written_as_text_is_read_as_text():
+    assert amounts(column(np.timedelta64(5, "D"))) == [5]
 
 
 def test_labels_are_one_clean_line():

@@ -50,6 +50,31 @@ def test_lines_around_the_table_are_its_title_and_notes():
     assert Chart.from_rows(rows, title="Output").title == "Output"
 
 
+@pytest.mark.parametrize(
+    "foot",
+    [
+        [["Source: a survey of 1", "200 adults"]],
+        [["Downloaded March 3", "2020"]],
+        [[], ["Data: the grid", "2021"]],
+    ],
+)
+def test_a_number_that_a_comma_split_off_a_note_is_no_value(foot):
+    chart = Chart.from_rows([HEADER, *BODY, *foot])
+    assert (chart.to_rows(), len(chart.notes)) == ([HEADER, *BODY], 1)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["Paid by", "Sales"], ["Cash", "3000"], ["Credit", "2000"]],
+        [["# of rooms", "Homes"], ["One", "30"], ["# of others", "2000"]],
+        [["Name", "Power"], ["Source: wind", "30"], ["Source: sun", "20"]],
+    ],
+)
+def test_a_row_that_starts_like_a_note_stays(rows):
+    assert Chart.from_rows(rows).to_rows() == rows
+
+
 def test_group_names_join_the_names_under_them():
     chart = Chart.from_rows(
         [

@@ -33,6 +33,9 @@ def units(values):
         ("Price ($/MWh)", "Price", "dollars per MWh", 1),
         ("Height (m)", "Height", "meters", 1),
         ("Population (m)", "Population", "", 1e6),
+        ("Revenue (MN)", "Revenue", "", 1e6),
+        ("Temperature (K)", "Temperature", "K", 1),
+        ("Sales 2019 - 1,000 units", "Sales 2019", "units", 1e3),
         ("Turnout (%)", "Turnout", "percent", 1),
         ("Swing (pp)", "Swing", "percentage points", 1),
     ],
@@ -76,6 +79,9 @@ def test_a_unit_that_says_what_is_measured_stays_in_the_topic(title, name, scale
         "Chips shipped (AMD)",
         "Seats (won)",
         "Income share of the top 10%",
+        "Rain in Nashville, TN",
+        "Firms with revenue over $100 million",
+        "Homes sold for $1,000",
     ],
 )
 def test_what_only_looks_like_a_unit_is_left_alone(title):
@@ -120,6 +126,31 @@ def test_rows_may_each_have_a_unit():
     chart = Chart.from_rows([["", "2020"], ["Revenue ($m)", "5"], ["Margin (%)", "12"], ["Shops", "40"]])
     assert [row.name for row in chart.rows] == ["Revenue", "Margin", "Shops"]
     assert units(row[0] for row in chart.values) == [("dollars", 1e6), ("percent", 1), ("", 1)]
+
+
+@pytest.mark.parametrize(
+    "labels",
+    [
+        ["Memphis, TN", "Duluth (MN)"],
+        ["Potassium (K)", "Manganese (Mn)", "Sodium (Na)", "Iron (Fe)"],
+        ["Arsenal (ARS)", "Liverpool (LIV)", "Everton (EVE)"],
+        ["Bronze ($250)", "Silver ($500)", "Gold ($1,000)"],
+        ["Under $1,000", "$50,000 - $100,000", "More than 100 million USD"],
+        ["500 - 1,000", "1 – 10 million euros", "2 in 1,000"],
+        ["720p", "1080p", "2160p"],
+    ],
+)
+def test_a_code_or_an_amount_in_a_label_is_no_unit(labels):
+    down = Chart.from_rows([["Name", "Count"], *([label, 7] for label in labels)])
+    across = Chart.from_rows([["Name", *labels], ["Count", *[7] * len(labels)]])
+    for chart, side in ((down, down.rows), (across, across.columns)):
+        assert [label.name for label in side] == labels
+        assert set(units(value for row in chart.values for value in row)) == {("", 1)}
+
+
+def test_a_measure_keeps_its_unit_beside_codes():
+    rows = [["Year", "Sales (K)", "Tax (EUR)", "Growth (YoY)", "Growth (MoM)"], [2020, 1, 2, 3, 4]]
+    assert units(Chart.from_rows(rows).values[0][:2]) == [("", 1e3), ("euros", 1)]
 
 
 def test_a_currency_named_as_a_category_is_not_the_unit():

@@ -1,7 +1,11 @@
 import csv
 import io
 import json
+import tempfile
+from functools import reduce
+from operator import getitem
 
+import numpy as np
 import pandas as pd
 import pytest
 from hypothesis import given, settings
@@ -28,6 +32,7 @@ def content(chart):
         *(CSV.encode(encoding) for encoding in ("utf-8", "utf-8-sig", "utf-16", "cp1252")),
         CSV.replace("\n", "\r\n").encode(),
         CSV.replace("\n", "\r").encode(),
+        f"# encoding: windows-1252\n{CSV}".encode(),
         f"```csv\n{CSV}```\n".encode(),
         f"Rents; a survey, 2020\n\n{CSV}\nSource: agents; owners\n".encode(),
         'City, Rent (€)\nZürich, 1250.5\n"Rome, Italy", 980.25'.encode(),
@@ -112,6 +117,43 @@ def test_a_new_title_brings_its_scale_and_keeps_that_of_a_long_table():
     assert long.values[0][0].amount == 1e6
 
 
+def test_a_new_title_rescales_the_axis_and_keeps_each_decimal_point():
+    chart = Chart.from_rows([["Shop", "Tea"], ["A", 1.125], ["B", "3,5"]], title="Sales (in millions)")
+    renamed = read_table(chart.model_copy(update={"axis": Axis(low=0, high=4e6)}), title="Sales")
+    assert ([value.amount for [value] in renamed.values], renamed.axis) == ([1.125, 3.5], Axis(low=0, high=4))
+
+
+@pytest.mark.parametrize(
+    ("place", "new", "said"),
+    [
+        (["values", 0, 0, "step"], 0, "'values.0.0': step and scale"),
+        (["values", 0, 0, "number"], 99, "number times scale"),
+        (["values", 0, 0, "text"], "\ud800", "surrogates"),
+        (["rows", 1, "period"], None, "'rows': either all items"),
+        (["rows", 1, "period", "start"], 3000, "'rows.1.period'"),
+        (["axis"], {"low": 5, "high": 1}, "'axis'"),
+        (["axis"], {"low": 0, "high": float("inf")}, "'axis'"),
+    ],
+)
+def test_a_saved_chart_whose_fields_disagree_is_refused(energy_rows, place, new, said):
+    saved = Chart.from_rows(energy_rows).model_dump(mode="json")
+    reduce(getitem, place[:-1], saved)[place[-1]] = new
+    with pytest.raises(InputError, match=said):
+        read_table(json.dumps(saved))
+
+
+def test_a_cell_may_have_several_lines():
+    chart = read_table('Name,Sales\n"North\nAmerica","1,200"\n"Source: tills\nMarch 3, 2020"')
+    assert chart.to_rows()[1:] == [["North America", "1,200"]]
+
+
+def test_a_temporary_file_is_an_open_file():
+    with tempfile.NamedTemporaryFile() as file:
+        file.write(CSV.encode())
+        file.seek(0)
+        assert read_table(file) == Chart.from_rows(ROWS)
+
+
 @pytest.mark.parametrize(
     ("source", "said"),
     [
@@ -123,6 +165,7 @@ def test_a_new_title_brings_its_scale_and_keeps_that_of_a_long_table():
         (b"\x00\x01\x81\xff", "not text"),
         (b"Year Solar\n2019 26", "comma, semicolon or tab"),
         (b'Year,Solar\n2017,20\n"2018,21\n2019,26', "A quote opens in the row that starts with '2018'"),
+        (b'Shop,Tea\nA,$3\n"B,$1\nC,$2', "A quote opens in the row that starts with 'B'"),
         (b"Name,Value\n" + b"a" * 200_000 + b",1", "Line 2 is not valid CSV"),
         (b'[{"a": 1},]', "not valid JSON"),
         (b'// saved today\n[{"a": 1}]', "not valid JSON"),
@@ -132,6 +175,7 @@ def test_a_new_title_brings_its_scale_and_keeps_that_of_a_long_table():
         ({"version": 2, "rows": [], "columns": [], "values": []}, "not of version 1"),
         ({"version": 1, "rows": [{}], "columns": [], "values": []}, "rows.0.text"),
         (42, "type int"),
+        (np.array(42), "type ndarray"),
     ],
     ids=lambda value: ascii(value)[:30],
 )

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Sequence
 from functools import reduce
 
-from chartproof.chart.cells import decimal_mark, is_gap, text_of
+from chartproof.chart.cells import Exact, decimal_mark, is_gap, text_of
 from chartproof.chart.forecasts import first_forecast_year, future, marked_forecasts, says_forecast
 from chartproof.chart.grid import find_grid, whole_grid
-from chartproof.chart.labels import Heading, make_labels, read_header, read_heading
+from chartproof.chart.labels import Heading, in_company, make_labels, read_header, read_heading
 from chartproof.chart.layout import Layout, first_column_labels, lay_out
-from chartproof.chart.model import Chart, Label, Unit, Value
+from chartproof.chart.model import Axis, Chart, Label, Unit, Value
 from chartproof.chart.roles import find_roles
 from chartproof.chart.units import NO_UNIT, bracketed_units, has_unread_scale, inherit
 from chartproof.chart.values import clash, column_units, read_values, spoken
@@ -38,8 +38,8 @@ def build(
     title = title or next(iter(grid.above), "")
     notes = [line for line in (*grid.above, *grid.below, *map(text_of, notes)) if line and line != title]
     heading, measure = read_heading(text_of(title)), measure or read_header(layout.measure)
-    headers = [read_header(column.header) for column in layout.series]
-    stubs = [read_heading(cell) for cell in layout.labels.cells]
+    headers = in_company(read_header(column.header) for column in layout.series)
+    stubs = in_company(map(read_heading, layout.labels.cells))
 
     cells = ((text, n) for c in layout.series for text, n in zip(c.cells, c.numbers, strict=True) if n)
     mark, unsure = decimal_mark(cells, suspect=continental)
@@ -119,12 +119,13 @@ def build(
 def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
     """Apply the caller's word to a chart that was made without it."""
     if title and title != chart.title:  # a title gives the unit and the scale, so the cells are read again
-        units = {value.unit for row in chart.values for value in row if value}
+        units = {value.unit for value in _numbers(chart)}
+        decimals = {value.text for value in _numbers(chart) if value.text == f"{value.number:.3f}"}
         measure = read_header(chart.measure)
         if chart.measure and len(units) == 1 and read_heading(chart.title).unit == NO_UNIT:
             measure = measure._replace(unit=units.pop())
         again = build(
-            chart.to_rows(),
+            [[Exact(cell) if cell in decimals else cell for cell in row] for row in chart.to_rows()],
             title=title,
             estimated=chart.estimated,
             warnings=chart.warnings,
@@ -133,7 +134,11 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
             notes=chart.notes,
             labelled=not chart.detail_names and not chart.column_order and any(r.text for r in chart.rows),
         )
-        kept = {"axis": chart.axis, "sampled": chart.sampled, "values": _as_exact_as(again, chart)}
+        kept = {
+            "axis": _axis_of(again, chart),
+            "sampled": chart.sampled,
+            "values": _as_exact_as(again, chart),
+        }
         chart = again.model_copy(update=kept)
     if estimated:
         values = tuple(
@@ -142,6 +147,17 @@ def amend(chart: Chart, *, title: str | None, estimated: bool) -> Chart:
         )
         chart = chart.model_copy(update={"values": values})
     return chart
+
+
+def _numbers(chart: Chart) -> list[Value]:
+    return [value for row in chart.values for value in row if value]
+
+
+def _axis_of(chart: Chart, earlier: Chart) -> Axis | None:
+    """The earlier chart's axis at this one's scale. Its length says how far off an estimate may be."""
+    new, old = (max(abs(value.amount) for value in _numbers(one)) for one in (chart, earlier))
+    factor = float(f"{new / old:.12g}") if old else 1
+    return earlier.axis and Axis(low=earlier.axis.low * factor, high=earlier.axis.high * factor)
 
 
 def _as_exact_as(chart: Chart, earlier: Chart) -> tuple[tuple[Value | None, ...], ...]:

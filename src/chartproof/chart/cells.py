@@ -27,10 +27,12 @@ _BOLD = re.compile(r"\*\*([^*\s](?:[^*]*[^*\s])?)\*\*")
 _SIGNS = str.maketrans("−–‒—’٫٬", "----'.,")
 _FOOTNOTE = re.compile(r"(?: ?(?:[*†‡]+|\[\w{1,2}\]|\([a-z]\)|(?<=[\d%])[¹²³⁴-⁹]))$")
 _ESTIMATE = re.compile(r"(.+?) ?\(?est\.?\)?")
+_NO_CENTS = re.compile(r"(?<=\d)[.,]--?(?!\d)")  # "CHF 5.-"
+_NUMERAL = re.compile(r"[-+\d./eE]+")
 _PLAIN = re.compile(r"-?\d{1,15}(?:\.\d{1,15})?")
 _NUMBER = re.compile(
     rf"(?:(?P<about>{any_of(_WORDS['about'])}) ?)?(?P<sign>[-+])? ?"
-    r"(?P<prefix>[^\d\s.,+-]{1,4}\.??)? ?(?P<late_sign>-)?"
+    r"(?P<prefix>[^\d\s.,+-]{1,4}(?:(?<=[a-z])\.|\.??))? ?(?P<late_sign>-)?"  # "Rs.500", but "$.50"
     r"(?P<digits>[.,]?\d+(?:[.,' ]\d+)*)(?:[eE](?P<exponent>[-+]?\d{1,3}))?(?P<suffix> ?[^\d\s].*)?"
 )
 _BRACKETED = re.compile(r"([^\d(]{0,4})\(([^()]+)\)(\D{0,10})")
@@ -73,7 +75,8 @@ def text_of(cell: object) -> str:
         return ""
     if isinstance(cell, datetime):
         return cell.date().isoformat() if cell.time() == time() else cell.isoformat(" ")
-    if isinstance(cell, bool) or not isinstance(cell, Real | Decimal):
+    # True and NumPy's "5 days" are Real too.
+    if not isinstance(cell, Real | Decimal) or not _NUMERAL.fullmatch(text):
         return text_of(text)
     if not isinstance(cell, Integral | Decimal):  # 15 digits drop the noise of 0.1 + 0.2
         text = f"{float(cell if '/' in text else text):.15g}"
@@ -101,6 +104,7 @@ def parse_number(text: str) -> Number | None:
     if len(text) > _LONGEST_NUMBER:
         return None
     plain = _FOOTNOTE.sub("", text.translate(_SIGNS)).removeprefix("'")
+    plain = _NO_CENTS.sub("", plain)
     if estimate := _ESTIMATE.fullmatch(plain):
         plain = f"~{estimate[1]}"
     if accounting := _BRACKETED.fullmatch(plain):
@@ -112,12 +116,13 @@ def parse_number(text: str) -> Number | None:
     exponent = int(match["exponent"] or 0)
     sign = "-" if "-" in (match["sign"], match["late_sign"]) else ""
     point, comma = (_ungroup(sign, match["digits"], mark) for mark in ".,")
+    comma = point if isinstance(text, Exact) else comma
     if not (point or comma) or abs(exponent) > _LARGEST_EXPONENT:
         return None
     unit = _unit(match["prefix"] or "", match["suffix"] or "", single=match["digits"] == "1")
     if unit is None:
         return None
-    return Number(point, point if isinstance(text, Exact) else comma, exponent, unit, bool(match["about"]))
+    return Number(point, comma, exponent, unit, bool(match["about"]))
 
 
 def _ungroup(sign: str, digits: str, mark: str) -> str | None:
@@ -147,7 +152,7 @@ def _unit(prefix: str, suffix: str, *, single: bool) -> Unit | None:
         return parse_unit({"M": "million", "B": "billion", "T": "trillion"}[word])
     if suffix in ("m", " m", " s", "x", "×") or word in ("min", "MB", "GB", "TB"):
         return Unit(kind="other", name=word)
-    if unit := parse_unit(word):
+    if unit := parse_unit(word) or parse_currency(word.removesuffix(".")):
         return unit
     if re.fullmatch(r" [a-z]{3,}", suffix) and word not in _WORDS["not_units"]:
         return Unit(kind="other", name=word + ("s" if single and word[-1] != "s" else ""))
@@ -179,8 +184,8 @@ def decimal_mark(cells: Iterable[tuple[str, Number]], *, suspect: bool) -> tuple
         suspect = (
             len(commas) == 1 < len(unsure) and all("," in text for text in unsure) and "." not in commas[0]
         )
-    elif whole and all("." in digits for digits in unsure.values()):  # "950" beside "1.200"
-        suspect = True
+    elif all("." in digits for digits in unsure.values()):  # "950" beside "1.200", or "1.200 €"
+        suspect = suspect or whole or next(iter(unsure)).endswith("€")
     text = next(iter(unsure))
     reading = parse_number(text)
     if not (suspect and reading):

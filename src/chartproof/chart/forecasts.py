@@ -19,7 +19,8 @@ _FOOTNOTE = re.compile(rf"(?<=[^\s*]) ?(?:{_MARK})(?=$|[ ,;:)])")
 _LEADING_STAR = re.compile(r"\*{1,4}(?=[^*]+$) ?")
 _EXPLANATION = re.compile(rf"(?:^|(?<=[ (:]))({_MARK}) ?([^*†‡]+)")
 _TAG = any_of(_WORDS["forecasts"] + _WORDS["estimates"] + _WORDS["letters"] + _WORDS["actuals"])
-_TAGGED = re.compile(rf"(?P<time>.*\d) ?[(\[,-]? ?(?P<tag>{_TAG})s?\.?[)\]]?", re.IGNORECASE)
+_SCREEN = r"(?:1[0-8]\d\d|2[1-9]\d\d)p$"  # "1080p" is no provisional year
+_TAGGED = re.compile(rf"(?!{_SCREEN})(?P<time>.*\d) ?[(\[,-]? ?(?P<tag>{_TAG})s?\.?[)\]]?", re.IGNORECASE)
 _BRACKETED = re.compile(rf"\({_NOT_YET_FACT.pattern}\.?\)", re.IGNORECASE)
 _YEAR = re.compile(r"\b(?:19|2[01])\d\d\b")
 

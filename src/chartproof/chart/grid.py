@@ -15,7 +15,12 @@ MAX_CELLS = 200_000
 
 _MOST_HEADER_ROWS = 3  # groups, names and units
 _WORDS = load("layout")
-_NOTE = re.compile(rf"[*†‡©¹²³]|# |{any_of(_WORDS['notes'])}(?:\(s\))?(?: ?:|$| on\b| at\b)", re.IGNORECASE)
+_COMMENT = re.compile(r"# (?!of\b)")
+_NOTE = re.compile(
+    rf"[*†‡©¹²³]|{_COMMENT.pattern}|{any_of(_WORDS['notes'])}(?:\(s\))?(?: ?:|$| on\b| at\b| \w+\.? \d\d?$)",
+    re.IGNORECASE,
+)
+_SURE_NOTE = re.compile(rf"{any_of(_WORDS['sure_notes'])} ?:", re.IGNORECASE)
 _RULE = re.compile(r":?[-=]+:?|[-+=]{3,}")
 _YEAR = re.compile(r"(?:1[5-9]|2[01])\d\d(?:\.0)?\W*")
 
@@ -116,7 +121,7 @@ def _table_start(lines: list[Row]) -> int:
     start = 0
     for index, (line, following) in enumerate(pairwise(lines)):
         extent = _extent(line)
-        is_pair = extent and (line[0] == "TITLE" or line[0].endswith(":") or line[0].startswith("# "))
+        is_pair = extent and (line[0] == "TITLE" or line[0].endswith(":") or _COMMENT.match(line[0]))
         stands_apart = (
             extent > 1
             and (  # a comma may have split a title into as many cells as the header has
@@ -138,19 +143,29 @@ def _could_be_header(line: Row) -> bool:
 
 def _table_end(lines: list[Row], start: int) -> int:
     """The line after the table. A last row that merely lacks its values is still part of it."""
-    end = len(lines)
+    end, first = len(lines), next(filter(any, lines[start + 1 :]), [""])
     for index in range(len(lines) - 1, start, -1):
         line = lines[index]
         if not any(line):
             continue
-        numbers = any(parse_number(cell) and not is_year(cell) for cell in line[1:])
-        if is_note(line[0]) and not numbers:
+        if _is_remark(line, first[0], apart=not any(lines[index - 1])):
             end = index
         elif any(parse_number(cell) or (cell and is_gap(cell)) for cell in line[1:]) or parse_number(line[0]):
             break
         elif not any(lines[index - 1]) or (_extent(line) == 1 and len(line[0].split()) > 4):
             end = index
     return end
+
+
+def _is_remark(line: Row, first_label: str, *, apart: bool) -> bool:
+    """Whether a line at the foot is a note by its words. `apart`: a blank line comes before it."""
+    label, numbers = line[0], [cell for cell in line[1:] if parse_number(cell)]
+    if _SURE_NOTE.match(label) and not _SURE_NOTE.match(first_label):
+        return True
+    if numbers and not apart and label.lower() in _WORDS["notes"]:  # "Credit, 2000" under "Cash, 3000"
+        return False
+    is_pair = apart and bool(numbers) and ": " in label and ": " not in first_label  # "Data: ONS, 2021"
+    return (is_note(label) or is_pair) and all(map(is_year, numbers))
 
 
 def _is_header(first: Row, body: list[Row]) -> bool:

@@ -1,18 +1,27 @@
 """The labels of one axis: their names, roles, periods and forecasts."""
 
+import re
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from chartproof.chart.forecasts import Marked, unmark
 from chartproof.chart.model import Label, Unit
 from chartproof.chart.roles import Role
 from chartproof.chart.timeline import timeline
-from chartproof.chart.units import split_note
-from chartproof.chart.words import load, mentions, message
+from chartproof.chart.units import NO_UNIT, sense_of, split_note
+from chartproof.chart.words import any_of, load, mentions, message
 
 _WORDS = load("labels")["roles"]
 _DERIVED = mentions(_WORDS["derived"])
+_MAJOR_CURRENCY = any_of(load("units")["lower_case_codes"]).upper()
+_ENDINGS = [  # a code, and an amount that is no year
+    re.compile(rf"(?:\(|[,:] | [-–] )(?:{ending})\)?$")
+    for ending in (
+        rf"(?!{_MAJOR_CURRENCY})[A-Z][A-Za-z]{{0,2}}",
+        r"(?!(?:19|20)\d\d\b)[$€£¥]?\d(?:[\d,.]{2,}|[\d,.]* [a-z]+illion)",
+    )
+]
 
 
 class Heading(NamedTuple):
@@ -34,6 +43,20 @@ def read_header(text: str) -> Heading:
     """A header may be an identifier, such as "revenue_usd"."""
     spaced = text if " " in text else " ".join(text.replace("_", " ").split())
     return read_heading(spaced)._replace(text=text)
+
+
+def in_company(headings: Iterable[Heading]) -> list[Heading]:
+    """The labels of one axis. Beside "(Na)" and "(Fe)", "(K)" is no unit; nor is "$1,000" beside "$250"."""
+    labels = list(headings)
+    for ending in _ENDINGS:
+        alike = [index for index, label in enumerate(labels) if ending.search(label.marked.text)]
+        taken = [index for index in alike if not ending.search(labels[index].name)]
+        if len(alike) - len(taken) >= max(len(taken), 2):
+            for index in taken:
+                label = labels[index]
+                if not sense_of("M", label.name):  # what comes in millions has a unit: "Revenue (K)"
+                    labels[index] = label._replace(name=label.marked.text, unit=NO_UNIT)
+    return labels
 
 
 def make_labels(

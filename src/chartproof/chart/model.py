@@ -132,3 +132,8 @@ class Chart(Frozen):
         safe = ([f"'{cell}" if _FORMULA.match(cell) else cell for cell in row] for row in self.to_rows())
         csv.writer(out, lineterminator="\n").writerows(safe)
         return out.getvalue()
+
+    def _repr_html_(self) -> str:
+        from chartproof.display.notebook import of_chart
+
+        return of_chart(self)

@@ -46,6 +46,11 @@ _BRACKETS = re.compile(r" ?[(\[]([^()\[\]]+)[)\]]")
 _IN = re.compile(r"(?:^|,? (?<!\bone )(?<!\b1 ))(?=in |en mil)", re.IGNORECASE)
 _NOTE_END = re.compile(rf" {any_of(_WORDS['stops'])}\b|[,;:] | [(\[–-]|,? \d{{4}}$|$")
 _LAST_CLAUSE = re.compile(r"(.*)(?:[,;:]| [–—|-]) (.+)")
+_RANGE = re.compile(  # "500 - 1,000", "$1 million - $10 million"
+    r"(?<![\w.,])(?!(?:19|20)\d\d )\d[\d.,]*\S{0,2}(?: \S+){0,2} [–—-] \D{0,4}[1-9](?!.*[,;:] )"
+)
+_ODDS = re.compile(r"\d{1,3} in \d")  # "2 in 1,000"
+_LARGE_AMOUNT = re.compile(r"10(?!00\b)")  # unlike "USD 1000", a bare "$100,000" is no scale
 _MONEY_OR_PERCENT = re.compile(
     rf"[%$€£¥₹]|\b(?:[A-Z]{{3}}|pct|percent|{any_of(_WORDS['lower_case_codes'])})\b"
 )
@@ -123,6 +128,8 @@ def split_note(text: str) -> tuple[str, Unit]:
         phrase = re.sub(r"(?i)^(?:in|en) ", "", note)
         if phrase == note and _is_remark(note, rest):
             continue
+        if phrase in _WORDS["states"] and not (f"({note})" in text and sense_of(phrase, rest)):
+            continue
         unit = sense_of(phrase, rest) or parse_unit(phrase)
         if not unit and f"({note})" in text and _RATE.fullmatch(phrase):
             return text, Unit(kind="other", name=_lower_first(phrase))  # a rate says what is measured
@@ -180,15 +187,16 @@ def _possible_notes(text: str) -> Iterator[tuple[str, str]]:
     for match in reversed(list(_IN.finditer(text))):
         end = _NOTE_END.search(text, match.end() + 3)
         note = text[match.end() : end.start()] if end else ""
-        if end and not _STUDIED.match(note):
+        if end and not _STUDIED.match(note) and not _ODDS.match(text):
             yield text[: match.start()] + text[end.start() :], note
-    if clause := _LAST_CLAUSE.fullmatch(text):
+    if (clause := _LAST_CLAUSE.fullmatch(text)) and not _RANGE.search(text):
         yield clause[1], clause[2]
     words = text.split()
     for count in (2, 1):
         if len(words) > count and _MONEY_OR_PERCENT.search(note := " ".join(words[-count:])):
-            before = words[-count - 1]
-            if before.lower() not in _WORDS["links"] and not before[-1].isdigit():
+            before = words[-count - 1].lower()
+            ends_amount = before[-1].isdigit() or before.endswith("illion") or _LARGE_AMOUNT.search(note)
+            if before not in _WORDS["links"] and not ends_amount:
                 yield " ".join(words[:-count]), note
 
 

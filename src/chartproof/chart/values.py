@@ -115,6 +115,8 @@ def _written_units(column: Column, context: str, mark: Mark, warnings: list[str]
     units = [number.unit if number else NO_UNIT for number in column.numbers]
     if all(unit is NO_UNIT for unit in units):
         return units
+    if kelvins := sense_of("K", context):
+        units = [kelvins if cell[-1:] == "K" else u for cell, u in zip(column.cells, units, strict=True)]
     if _BARE_M in units:
         tight = not any(cell.endswith(" m") for cell in column.cells) or any(u.scale > 1 for u in units)
         metres = any(unit.name in ("km", "cm") for unit in units)

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 
 from chartproof.chart import Chart
 from chartproof.chart.build import amend
+from chartproof.chart.soundness import sound
 from chartproof.chart.words import message
 from chartproof.derender.sources import delimited, files, frames, markdown, plots, records, sheets
 from chartproof.derender.sources.files import MAX_BYTES
@@ -20,7 +21,7 @@ def read_table(
     file = files.load(source)
     found = _in_file(file, title, encoding) if file else _in_memory(source)
     if isinstance(found, Chart):
-        return amend(found, title=title, estimated=estimated)
+        return amend(sound(found), title=title, estimated=estimated)
     return found.chart(title, estimated)
 
 

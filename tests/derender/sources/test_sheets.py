@@ -66,6 +66,12 @@ def test_several_tables_ask_for_a_sheet(any_book, tmp_path):
         (21, '0"%"', "21%"),
         (21, r"0\%", "21%"),
         (-0.05, "+0%;[Red]-0%", "-5%"),
+        (-0.05, "[>0]0%;[<0]-0%", "-5%"),
+        (0.21, '"▲"0%;"▼"0%', "21%"),
+        (0.21, '"("0%")"', "21%"),
+        (5, r"[$CHF-807]\ 0\.\-", "CHF5"),
+        (5, "[$¥-804]0", "CNY5"),
+        (1200, "#,##0 USD", "1200 USD"),
         (1234.5, '"$"#,##0.00', "$1234.50"),
         (-3, '_("$"* #,##0_);_("$"* \\(#,##0\\);_("$"* "-"??_);_(@_)', "-$3"),
         (0, '#,##0;-#,##0;"-"', "0"),
@@ -83,6 +89,7 @@ def test_several_tables_ask_for_a_sheet(any_book, tmp_path):
         (2, '"Q"0', "Q2"),
         (43845, "mmm yyyy", "Jan 2020"),
         (43845, "[$-409]mmmm\\-yy;@", "Jan 2020"),
+        (43845, '[$-411]ggge"年"m"月"d"日"', "2020-01-15"),
         (43845, "yyyy", "2020"),
         (43845, "mmm", "Jan"),
         (43845, "d-mmm", "15 Jan"),
@@ -175,11 +182,20 @@ def test_what_is_no_readable_workbook_is_refused_with_the_cause(xlsx, edited):
         (edited(data, b'Target="xl/workbook.xml"', b'Target="word/document.xml"'), "not a workbook"),
         (edited(data, b"<worksheet", b'<!DOCTYPE a [<!ENTITY b "c">]><worksheet'), "document type"),
         (b"\xd0\xcf\x11\xe0" + "EncryptedPackage".encode("utf-16-le"), "has a password"),
+        (edited(data, b'r="A2"', b'r="1A2"'), "no cell's address"),
         (xlsx({"S": []}), "is empty"),
         (xlsx({"A": [["Draft"]], "B": [["Notes"]]}), "No visible sheet holds numbers"),
     ]:
         with pytest.raises(InputError, match=said):
             read_table(source)
+
+
+def test_a_circle_of_sectors_is_not_followed():
+    content = bytearray(next(path for path in BOOKS if path.suffix == ".xls").read_bytes())
+    chain = 512 * (1 + int.from_bytes(content[60:64], "little"))  # the header says where the chain starts
+    content[chain + 4 : chain + 8] = bytes(4)
+    with pytest.raises(InputError, match="run in a circle"):
+        read_table(content)
 
 
 @each_book

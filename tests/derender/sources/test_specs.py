@@ -129,6 +129,13 @@ def test_the_value_axis_gives_the_unit(make):
     assert (chart.topic, chart.values[2][1].amount, chart.values[2][1].unit.symbol) == ("Sales", 6e6, "$")
 
 
+@pytest.mark.parametrize("suffix", ["", "%"])
+def test_a_per_cent_format_applies_however_a_number_is_written(suffix):
+    axis = {"tickformat": ".0%", "ticksuffix": suffix}
+    figure = {"data": [{"x": SHOPS, "y": [0.25, ".5", 5e-05]}], "layout": {"yaxis": axis}}
+    assert [value.text for [value] in read_table(json.dumps(figure)).values] == ["25%", "50%", "0.005%"]
+
+
 def test_a_second_value_axis_has_its_own_unit():
     figure = make_subplots(specs=[[{"secondary_y": True}]])
     figure.add_bar(x=SHOPS, y=TEA, name="Tea").add_scatter(x=SHOPS, y=MILK, name="Margin", secondary_y=True)

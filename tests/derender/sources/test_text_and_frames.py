@@ -19,6 +19,7 @@ ROWS = [["Shop", "Tea"], ["North", "1.5"], ["South", "2"]]
     [
         TABLE,
         TABLE.replace("\n", "\r\n"),
+        TABLE.replace("| South", "\n| South"),
         "Shop | Tea\n--- | ---\nNorth | 1.5\nSouth | 2",
         "".join(f"    {line}\n" for line in TABLE.splitlines()),
         "".join(f"> {line}\n" for line in TABLE.splitlines()),
@@ -60,6 +61,10 @@ def test_what_only_looks_like_markup_stays():
         ["C", "3[a]"],
     ]
     assert [row[0] and row[0].amount for row in chart.values] == [25, None, 3]
+
+
+def test_a_raised_digit_after_a_length_is_its_power():
+    assert read_table(TABLE.replace("Tea", "Area (km<sup>2</sup>)")).values[0][0].unit.name == "km²"
 
 
 def test_a_bar_that_is_not_escaped_gives_a_warning():

@@ -1,6 +1,5 @@
 """A file's content, from a path, bytes, an open file or a string that holds it."""
 
-import io
 import math
 import os
 import re
@@ -41,7 +40,7 @@ def load(source: object) -> File | None:
         file = File(source)
     elif isinstance(source, str | os.PathLike):
         file = _open(os.fsdecode(source))
-    elif isinstance(source, io.IOBase):
+    elif callable(getattr(source, "read", None)):  # a temporary file is open, but no IOBase
         file = _read(source)
     else:
         return None
@@ -78,7 +77,7 @@ def _decode(data: bytes, encoding: str | None) -> str:
     from charset_normalizer import from_bytes
 
     # Left to rank them, the library may prefer Windows-1252 for UTF-8 that mixes scripts.
-    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf)
+    fitting = from_bytes(data, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     return str(min(fitting, key=lambda match: _ENCODINGS.index(match.encoding), default="\0"))
 
 

@@ -19,6 +19,7 @@ _BAR = re.compile(r"(?<!\\)\|")
 _HEADING = re.compile(r"#{1,6} +(.+?)(?: #+)?|(?:Table)?: (.+)|\*\*([^*]+\*?)\*\*|__([^_]+)__")
 _UNDERLINE = re.compile(r"={3,}|-{3,}")
 _MARKUP = re.compile(r"[*_`\[<&\\~]")
+_POWER = re.compile(r"\b([ck]?m|ft)<sup>([23])</sup>")
 _LONGEST_MARKUP = 1000
 _NEAR_LINES = 20
 _NOTE_WORDS = 12  # a longer line is prose, whose units need not be the table's
@@ -32,8 +33,9 @@ def read(text: str, file: File, title: str | None) -> Table:
     lines = [
         line.strip().lstrip("> ") if line.startswith(">") else line.strip() for line in text.splitlines()
     ]
-    start = _choose({start: _above(lines, start)[0] for start in _headers(lines)}, file, title)
-    body = list(takewhile(_BAR.search, lines[start + 2 :]))
+    starts = _headers(lines)
+    start = _choose({start: _above(lines, start)[0] for start in starts}, file, title)
+    body = _body(lines[start + 2 : next((later for later in starts if later > start), None)])
     check_size(sum(line.count("|") - 1 for line in body))
     heading, notes = _above(lines, start)
     below = takewhile(_is_near, filter(None, islice(lines, start + 2 + len(body), None)))
@@ -55,6 +57,17 @@ def _headers(lines: list[str]) -> list[int]:
             starts.append(index)
             in_table = True
     return starts
+
+
+def _body(lines: list[str]) -> list[str]:
+    """The rows at the start of the lines. A blank line does not end them if a row follows it."""
+    end = 0
+    for index, line in enumerate(lines):
+        if _BAR.match(line) or (index == end and _BAR.search(line)):
+            end = index + 1
+        elif line:
+            break
+    return lines[:end]
 
 
 def _choose(headings: dict[int, str], file: File, title: str | None) -> int:
@@ -100,6 +113,7 @@ def _plain(text: str) -> str:
     if len(text) > _LONGEST_MARKUP or not _MARKUP.search(text):
         return text
     shown, hidden = [], 0
+    text = _POWER.sub(lambda power: power[1] + "²³"[power[2] == "3"], text)
     for token in _parser().parseInline(text)[0].children or []:
         hidden += {"s_open": 1, "s_close": -1}.get(token.type, 0)
         if token.type in ("text", "code_inline") and not hidden:

@@ -22,7 +22,7 @@ def read(source: object) -> Table:
         title, source = own_title if isinstance(own_title, str) else "", table
     if isinstance(source, Mapping):
         return Table(_dict_rows(source), title, headed=True)
-    if not isinstance(source, Iterable) or isinstance(source, str):
+    if not isinstance(source, Iterable) or isinstance(source, str) or getattr(source, "ndim", 1) == 0:
         raise InputError(message("not_a_table", kind=type(source).__name__))
     items = list(islice(source, MAX_CELLS + 1))
     if items and all(isinstance(item, Mapping) for item in items):
@@ -50,10 +50,13 @@ def stored_chart(stored: Mapping[str, Any]) -> Chart:
         raise InputError(message("other_version"))
     try:
         chart = Chart.model_validate({**stored, "version": 1})
+        chart.model_dump_json()  # half of a surrogate pair can be read from JSON, but not written
     except ValidationError as error:
         first = error.errors()[0]
         place = ".".join(map(str, first["loc"])) or "chart"
         raise InputError(message("bad_chart", place=place, cause=first["msg"])) from None
+    except ValueError as error:
+        raise InputError(message("bad_chart", place="chart", cause=error)) from None
     check_size(len(chart.rows) * len(chart.columns))
     return chart
 

@@ -1,5 +1,6 @@
 """What every source is turned into."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -11,6 +12,8 @@ from chartproof.chart.cells import Exact, parse_number, text_of
 from chartproof.chart.labels import read_header
 
 _COMPUTED_DIGITS = 13  # nobody types so many, but a quotient has them
+_MOST_ZEROS = 20
+_SIGN_LIKE = re.compile(r"[.,]?[-–—−]|[()]")
 
 
 @dataclass(frozen=True)
@@ -49,13 +52,18 @@ class Style(NamedTuple):
     decimals: int | None = None
 
     def show(self, value: object) -> str:
-        """The value as a cell. Text is left alone, and so is a number if the style would make it text."""
+        """The value as a cell, without any ornament that would make it text or change its sign."""
         text = text_of(value)
-        if not isinstance(text, Exact) or self == PLAIN or "e" in text.lower():
+        if not isinstance(text, Exact) or self == PLAIN or abs(Decimal(text).adjusted()) >= _MOST_ZEROS:
             return text
         number = self._rounded(Decimal(text).scaleb(self.power))
-        shown = Exact(f"{'-' * (number < 0)}{self.prefix}{abs(number):f}{self.suffix}")
-        return shown if parse_number(shown) else text
+        prefix, suffix = (_SIGN_LIKE.sub("", affix) for affix in (self.prefix, self.suffix))
+        affixes = [(prefix, suffix), (self.prefix, self.suffix), ("", suffix)]  # "CHF 5.-", "▲21%"
+        for before, after in affixes + [("", "%")] * ("%" in prefix + suffix):
+            shown = Exact(f"{'-' * (number < 0)}{before}{abs(number):f}{after}")
+            if (read := parse_number(shown)) and read.digits(".").startswith("-") == (number < 0):
+                return shown
+        return text
 
     def _rounded(self, number: Decimal) -> Decimal:
         """Typed digits are all kept. A computed number is rounded as shown, but not below two digits."""

@@ -38,7 +38,7 @@ def _held(source: Any, libraries: set[str]) -> Any:
     """The figure of a seaborn grid, or of the array of Axes that `subplots` gives. Else the source."""
     if "seaborn" in libraries:
         return getattr(source, "figure", source)
-    if "numpy" in libraries and source.dtype == object and source.size:
+    if "numpy" in libraries and getattr(source, "dtype", None) == "O" and source.size:
         return getattr(source.flat[0], "figure", source)
     if isinstance(source, list | tuple) and source and "matplotlib" in _libraries(source[0]):
         return source[0]

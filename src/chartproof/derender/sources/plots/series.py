@@ -18,6 +18,7 @@ from chartproof.errors import InputError
 _D3_FORMAT = re.compile(
     r"(?:.?[<>=^])?[-+( ]?(?P<symbol>[$#])?\d*,?(?:\.(?P<digits>\d\d?))?~?(?P<type>[a-z%])?"
 )
+_NUMBER = re.compile(r"[-+]?\d*\.?\d+(?:[eE][-+]?\d{1,3})?")
 _TIMESTAMP = re.compile(r"\d{4}-\d\d-\d\d[T ]\d\d:\d\d[\d:.]*(?:Z|[-+]\d\d:?\d\d)?")
 
 
@@ -80,7 +81,7 @@ def number_of(value: Any) -> float | None:
 
 
 def as_number(value: Any) -> Any:
-    return Exact(value) if type(value) is str and re.fullmatch(r"-?\d+(?:\.\d+)?", value) else value
+    return Exact(value) if type(value) is str and _NUMBER.fullmatch(value) else value
 
 
 def label_of(value: Any, *, is_date: bool = False) -> str:

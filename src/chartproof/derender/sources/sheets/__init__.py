@@ -21,12 +21,11 @@ def read(file: File, title: str | None) -> Table:
     """The sheet that the path or the title names, else the only visible one that holds a table."""
     assert isinstance(file.content, bytes)
     try:
-        sheet = _choose(_tabs(file.content), file, title)
+        return _choose(_tabs(file.content), file, title).table()
     except InputError:
         raise
     except Exception as error:  # zip, zlib, XML and xlrd each have many errors for damaged data
         raise InputError(message("bad_workbook", cause=" ".join(str(error).split()))) from error
-    return sheet.table()
 
 
 def _tabs(data: bytes) -> list[Tab]:

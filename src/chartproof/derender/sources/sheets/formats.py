@@ -9,7 +9,7 @@ from typing import NamedTuple
 from chartproof.chart.cells import text_of
 from chartproof.chart.periods import readings
 from chartproof.chart.words import load
-from chartproof.derender.sources.table import Style
+from chartproof.derender.sources.table import PLAIN, Style
 
 EPOCH, MAC_EPOCH = datetime(1899, 12, 30), datetime(1904, 1, 1)
 
@@ -20,6 +20,7 @@ _TOKEN = re.compile(
     r"|am/pm|a/p|(?P<date>y+|m+|d+|h+|s+|qq)|(?P<other>.)",
     re.IGNORECASE,
 )
+_YUAN = re.compile(r"\[\$[¥￥]-(?:804|zh-CN)\]")  # only its locale tells the sign from the yen's
 _TESTS = {"<": "lt", "<=": "le", "=": "eq", "<>": "ne", ">=": "ge", ">": "gt"}
 _LAST_DAY = 2_958_465  # 31 December 9999
 _LONGEST_CODE = 255
@@ -60,7 +61,7 @@ def show_date(moment: datetime, code: str) -> str:
 @lru_cache(maxsize=256)
 def _sections(code: str) -> list[_Section]:
     sections: list[list[re.Match[str]]] = [[]]
-    for token in _TOKEN.finditer(code):
+    for token in _TOKEN.finditer(_YUAN.sub("[$CNY]", code)):
         if token["other"] == ";":
             sections.append([])
         else:
@@ -71,16 +72,26 @@ def _sections(code: str) -> list[_Section]:
 def _section(tokens: list[re.Match[str]]) -> _Section:
     prefix = suffix = digits = ""
     for token in tokens:
-        text = token["quoted"] or token["escaped"] or token["currency"] or token["other"] or ""
+        text = "".join(filter(None, token.group("quoted", "escaped", "currency", "other", "date")))
         prefix, suffix = (prefix, suffix + text) if digits else (prefix + text, "")
         digits += token["digits"] or ""
     thousands = len(digits) - len(digits.rstrip(","))
     power = 2 * any(token["other"] == "%" for token in tokens) - 3 * thousands
     fixed = re.fullmatch(r"[#0?,]*(?:\.([#0?]*))?,*", digits) if digits else None
     decimals = (fixed[1] or "").count("0") if fixed else None
-    dates = tuple(token[0].lower() for token in tokens if token["date"] or token["elapsed"])
     tests = ((_TESTS[token["test"]], float(token["limit"])) for token in tokens if token["test"] in _TESTS)
-    return _Section(Style(prefix.strip(" +"), suffix.rstrip(), power, decimals), dates, next(tests, None))
+    dates = _date_codes(tokens)
+    style = PLAIN if dates else Style(prefix.strip(" +"), suffix.rstrip(), power, decimals)
+    return _Section(style, dates, next(tests, None))
+
+
+def _date_codes(tokens: list[re.Match[str]]) -> tuple[str, ...]:
+    codes = [token[0].lower() for token in tokens if token["date"] or token["elapsed"] or token["digits"]]
+    if "".join(codes).startswith("0") or "#" in "".join(codes):
+        return ()  # the S and D of "0 USD" are only letters
+    dates = [token[0].lower() for token in tokens if token["date"] or token["elapsed"]]
+    has_era = any(token["other"] in ("e", "b") for token in tokens)  # Japanese and Thai years
+    return (*dates, "yyyy") if dates and has_era else tuple(dates)
 
 
 def _date(moment: datetime, codes: tuple[str, ...]) -> str:

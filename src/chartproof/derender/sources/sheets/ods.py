@@ -15,7 +15,7 @@ from chartproof.derender.sources.sheets.formats import show, show_date
 from chartproof.derender.sources.sheets.sheet import MAX_COLUMNS, Cell, Failure, Sheet, Tab
 from chartproof.errors import InputError
 
-_NUMBER_STYLES = ("number-style", "percentage-style", "currency-style", "date-style")
+_NUMBER_STYLES = ("number-style", "percentage-style", "currency-style", "date-style", "text-style")
 _CELL_BYTES = 100  # a repeated cell counts as if it had been written out
 _HIDDEN = ("collapse", "filter")
 
@@ -122,7 +122,7 @@ def _within_limit(rows: range, columns: range) -> tuple[Sequence[int], Sequence[
 
 
 def _run(start: int, own: dict[str, str], count: str) -> range:
-    return range(start, start + int(own.get(count, 1)))
+    return range(start, start + max(int(own.get(count, 1)), 1))
 
 
 def _cell(cell: Element, own: dict[str, str], code: str) -> Cell:

@@ -2,6 +2,7 @@
 
 import io
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from typing import Any
 
 import xlrd  # type: ignore[import-untyped]
@@ -15,6 +16,7 @@ from chartproof.errors import InputError
 def tabs(data: bytes) -> list[Tab]:
     if "EncryptedPackage".encode("utf-16-le") in data:  # a newer workbook, locked in the old container
         raise InputError(message("locked_workbook"))
+    _check_sectors(data)
     try:
         book = xlrd.open_workbook(
             file_contents=data, formatting_info=True, on_demand=True, ragged_rows=True, logfile=io.StringIO()
@@ -26,6 +28,15 @@ def tabs(data: bytes) -> list[Tab]:
     # Without the private list, each sheet would have to be read to learn whether it is hidden.
     states = zip(book.sheet_names(), book._sheet_visibility, strict=False)
     return [Tab(name, state == 0, partial(_load, book, name)) for name, state in states]
+
+
+def _check_sectors(data: bytes) -> None:
+    """A small workbook is a chain of short sectors, which xlrd follows for ever if it runs in a circle."""
+    chain = xlrd.compdoc.CompDoc(data, logfile=io.StringIO()).SSAT
+    try:
+        TopologicalSorter({sector: [after] for sector, after in enumerate(chain) if after >= 0}).prepare()
+    except CycleError:
+        raise ValueError("its sectors run in a circle") from None
 
 
 def _load(book: Any, name: str) -> Sheet:

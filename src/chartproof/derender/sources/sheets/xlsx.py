@@ -11,11 +11,12 @@ from chartproof.derender.sources.sheets.formats import EPOCH, MAC_EPOCH, code_of
 from chartproof.derender.sources.sheets.sheet import MAX_COLUMNS, Cell, Failure, Place, Sheet, Tab
 
 _TRUE = ("1", "true")
+_ADDRESS = re.compile(r"([A-Za-z]{1,3})([1-9]\d{0,6})")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
 
 
 class _Book(NamedTuple):
-    strings: list[str]
+    strings: dict[int, str]
     codes: list[str]  # the number format of each cell style
     epoch: datetime
     is_calculated: bool
@@ -31,7 +32,7 @@ def tabs(archive: Archive, name: str) -> list[Tab]:
             settings |= element.attrib
     strings, styles = (links.by_kind.get(kind, "") for kind in ("sharedStrings", "styles"))
     book = _Book(
-        [_text(item) for item in archive.elements(strings, "si")] if strings in archive else [],
+        dict(enumerate(map(_text, archive.elements(strings, "si")))) if strings in archive else {},
         _codes(archive, styles) if styles in archive else [],
         MAC_EPOCH if settings.get("date1904") in _TRUE else EPOCH,
         is_calculated=settings.get("fullCalcOnLoad") not in _TRUE,
@@ -111,6 +112,7 @@ def _text(item: Element) -> str:
 
 
 def _place(address: str) -> Place:
-    letters = address.rstrip("0123456789")
-    column = reduce(lambda number, letter: number * 26 + int(letter, 36) - 9, letters[:3], 0)
-    return int(address.removeprefix(letters)) - 1, column - 1
+    if not (match := _ADDRESS.fullmatch(address)):
+        raise ValueError(f"{address!r} is no cell's address")
+    column = reduce(lambda number, letter: number * 26 + int(letter, 36) - 9, match[1], 0)
+    return int(match[2]) - 1, column - 1
