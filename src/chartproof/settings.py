@@ -5,9 +5,9 @@ import tomllib
 from collections.abc import Iterable
 from difflib import get_close_matches
 from pathlib import Path
-from typing import Any, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import Field, PositiveInt, SecretStr, ValidationError
+from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_settings import (
     BaseSettings,
@@ -22,8 +22,13 @@ from chartproof.errors import InputError
 PREFIX = "CHARTPROOF_"
 FILE = "chartproof.toml"
 MAX_CANDIDATES = 100
+CHECKPOINTS = "writer_checkpoint", "critic_checkpoint"
 
 Length = Literal["alt", "short", "detailed"]
+# A folder, or a name on the Hugging Face hub
+CheckpointName = Annotated[
+    str, Field(min_length=1), BeforeValidator(lambda name: str(name) if isinstance(name, Path) else name)
+]
 
 
 class Settings(BaseSettings):
@@ -49,6 +54,9 @@ class Settings(BaseSettings):
     critic: Literal["code", "model", "auto"] = "auto"
     length: Length = "short"
     rewrite: bool = False
+    writer_checkpoint: CheckpointName | None = None
+    critic_checkpoint: CheckpointName | None = None
+    entailment_label: str | None = Field(None, min_length=1)
     concurrency: int = Field(8, ge=1, le=1000)
     timeout: float = Field(120, gt=0)
     retries: int = Field(4, ge=0, le=20)

@@ -2,7 +2,7 @@ import sys
 
 import pytest
 
-from chartproof import InputError, loop
+from chartproof import InputError, ModelError, loop
 from chartproof.evaluation.dialog import evaluate
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.llm import Client
@@ -52,6 +52,11 @@ def test_slots_and_name_forms(system, reply, answered, slots, names):
     found = scores(system, reply)
     assert (found.answered, found.slot_accuracy, found.name_form_accuracy) == (answered, slots / 2, names)
     assert (found.bleu, found.chrf, found.references_by) == (None, None, [])
+
+
+def test_a_model_that_never_answers_is_an_error_and_no_score():
+    with pytest.raises(ModelError, match="Every request"):
+        scores("nmt", OSError("gone"))
 
 
 def test_our_own_forms_are_judged_by_the_labels():

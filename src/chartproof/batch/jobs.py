@@ -8,6 +8,7 @@ from pydantic import ConfigDict
 
 from chartproof.frozen import Frozen
 from chartproof.results import Usage
+from chartproof.settings import CHECKPOINTS
 
 Fault = Literal["input", "crash", "model", "budget", "setup"]
 
@@ -52,7 +53,10 @@ class Job(Frozen):
 
     @property
     def reads_locally(self) -> bool:
-        return self.task.image and self.settings["derenderer"] != "vision"
+        """Whether a heavy model on this machine reads its chart: DePlot, or a checkpoint."""
+        if self.task.image:
+            return bool(self.settings["derenderer"] != "vision")
+        return any(self.settings.get(name) for name in CHECKPOINTS)
 
 
 class Outcome(Frozen):

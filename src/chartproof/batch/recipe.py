@@ -6,6 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
+from chartproof.checkpoints.files import identities
 from chartproof.errors import InputError
 from chartproof.settings import Settings
 
@@ -27,9 +28,8 @@ MEANS = {
 def recipe_of(settings: Settings) -> dict[str, Any]:
     """Those that differ from the defaults. A file counts by what it holds, wherever it lies."""
     chosen = settings.model_dump(mode="json", exclude=MEANS, exclude_defaults=True)
-    return chosen | {
-        name: _fingerprint(getattr(settings, name)) for name in paths_in(settings) & chosen.keys()
-    }
+    files = {name: _fingerprint(getattr(settings, name)) for name in paths_in(settings) & chosen.keys()}
+    return chosen | files | identities(settings)
 
 
 def paths_in(settings: Settings) -> set[str]:
@@ -50,8 +50,10 @@ def _fingerprint(path: Path) -> str:
     path = path.expanduser()
     digest = hashlib.sha256()
     try:
-        for file in sorted(filter(Path.is_file, path.rglob("[!.]*"))) if path.is_dir() else [path]:
-            digest.update(bytes(file.relative_to(path)) + file.read_bytes())
+        for file in sorted(filter(Path.is_file, path.rglob("*"))) if path.is_dir() else [path]:
+            name = file.relative_to(path)
+            if not any(part.startswith(".") for part in name.parts):  # such as all that is in .git
+                digest.update(bytes(name) + file.read_bytes())
     except OSError as error:
         raise InputError(f"{error.filename} cannot be read: {error.strerror}. Check the path.") from None
     return f"sha256:{digest.hexdigest()[:16]}"

@@ -68,22 +68,32 @@ def add_json(parser: ArgumentParser | _ArgumentGroup) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 
 
-def add_model(parser: ArgumentParser, *, rewrite: bool = True) -> None:
+def add_model(parser: ArgumentParser, *, rewrite: bool = True, writer: bool = True) -> None:
     group = parser.add_argument_group("using a language model (none is needed)")
     add_connection(group)
     group.add_argument("--preset", choices=["default", "paper"], help="paper: ChaTS-Pi exactly as published")
     group.add_argument(
-        "--critic", choices=["code", "model", "auto"], help="auto: code first, then votes (default)"
+        "--critic", choices=["code", "model", "auto"], help="auto: code first, then the model (default)"
     )
     group.add_argument("--votes", type=int, metavar="K", help="votes on a sentence (default 8)")
     group.add_argument(
-        "--threshold", type=float, metavar="T", help="the share of votes to exceed (default 0.75)"
+        "--threshold", type=float, metavar="T", help="the score that a sentence must exceed (default 0.75)"
     )
     if rewrite:
         group.add_argument(
             "--rewrite", action="store_true", default=None, help="rewrite what repair would drop"
         )
     add_derenderer(group)
+
+    group = parser.add_argument_group("using checkpoints, each a folder or a name on the Hugging Face hub")
+    if writer:
+        group.add_argument("--writer-checkpoint", metavar="NAME", help="a seq2seq model to write the drafts")
+    group.add_argument(
+        "--critic-checkpoint", metavar="NAME", help="a table-entailment or NLI model, in place of votes"
+    )
+    group.add_argument(
+        "--entailment-label", metavar="LABEL", help="its class for entailment, if the names do not tell"
+    )
 
 
 def add_connection(group: _ArgumentGroup) -> None:

@@ -7,6 +7,8 @@ from pathlib import Path
 from random import Random
 
 from chartproof import ledger
+from chartproof.checkpoints.files import identity
+from chartproof.checkpoints.seq2seq import Seq2Seq
 from chartproof.errors import InputError
 from chartproof.evaluation import estimates
 from chartproof.evaluation.items import Part, digest, distinct, fingerprint, grouped, one_of, part_of
@@ -17,11 +19,18 @@ from chartproof.evaluation.tasks import Record, Shown, Step, Task
 from chartproof.evaluation.utterances import right_names, right_slots
 from chartproof.frozen import Frozen
 from chartproof.grammar.lexicon import Lexicon, open_lexicon
-from chartproof.graphs.stages import Stages
+from chartproof.graphs.stages import Stages, is_unanswered
 from chartproof.llm import Client
 from chartproof.localize.dialog import benchmark
 from chartproof.localize.dialog.benchmark import Example, Reference, Split
-from chartproof.localize.dialog.systems import NEED_A_MODEL, SYSTEMS, System, Utterance, open_system
+from chartproof.localize.dialog.systems import (
+    NEED_A_MODEL,
+    SYSTEMS,
+    FineTuned,
+    System,
+    Utterance,
+    open_system,
+)
 from chartproof.pipeline import Pipeline
 from chartproof.results import Estimate, Progress, PromptRecord, Usage
 
@@ -83,14 +92,21 @@ def prepare(
     system: str | Sequence[str] | None = None,
     seed: int = 0,
     templates: Sequence[Path] = (),
+    d2t_checkpoint: str | Path | None = None,
 ) -> Task[Said, DialogEvaluation]:
     stages, own = pipeline.stages, pipeline.settings.lexicon
     lexicon, templates = open_lexicon(own), [Path(path) for path in templates]
     examples = benchmark.load(data, [language] if language else [], lexicon, seed)
-    systems = [system] if isinstance(system, str) else system
-    systems = systems or [name for name in SYSTEMS if stages.client or name not in NEED_A_MODEL]
-    task = _task(examples, systems, lexicon, stages.client, stages, templates, part, limit)
+    checkpoint = Seq2Seq(str(d2t_checkpoint), stages.settings.max_tokens) if d2t_checkpoint else None
+    systems = ([system] if isinstance(system, str) else system) or [
+        name
+        for name in SYSTEMS
+        if stages.client or name not in NEED_A_MODEL or (name == "d2t" and checkpoint)
+    ]
+    task = _task(examples, systems, lexicon, stages.client, stages, templates, part, limit, checkpoint)
     task.options.update(language=language, seed=seed, lexicon=own and digest(own.expanduser()))
+    if checkpoint:
+        task.options.update(d2t_checkpoint=identity(checkpoint.name))
     return task
 
 
@@ -128,6 +144,7 @@ def _task(
     templates: Sequence[Path],
     part: Part,
     limit: int | None,
+    checkpoint: Seq2Seq | None = None,
 ) -> Task[Said, DialogEvaluation]:
     """`limit` is for each language and split. Templates use no frames here, so that a guess is marked."""
     one_of("part", part, Part)
@@ -139,10 +156,12 @@ def _task(
         require_sacrebleu()  # before any request is paid for
     how = partial(open_system, lexicon=lexicon, client=client, templates=templates, examples=examples)
     with ledger.recording() as opening:
-        opened = {key: how(*key, frames=False) for key in product(systems, languages)}
+        opened = {key: how(*key, frames=False, checkpoint=checkpoint) for key in product(systems, languages)}
 
     async def estimate(system: System, example: Example) -> Estimate:
-        return await estimates.of_request(stages, system.say(example)) if stages else Estimate()
+        if stages is None or isinstance(system, FineTuned):
+            return Estimate()
+        return await estimates.of_request(stages, system.say(example))
 
     return Task(
         stage="dialog",
@@ -189,6 +208,7 @@ async def _say(name: str, system: System, own_id: str, example: Example, lexicon
         chart=digest([example.service, sorted(example.triple[1])]),  # turns of one shape share a template
         part=part_of(example.id),
         system=name,
+        failed=is_unanswered(entries.usage),
         language=example.language,
         split=example.split,
         english=example.english,

@@ -99,12 +99,26 @@ class Stages:
         )
 
     def _writer(self) -> Writer | None:
-        return self.model_writer(self.client) if self.client else None
+        settings = self.settings
+        if settings.writer_checkpoint is None:
+            return self.model_writer(self.client) if self.client else None
+        from chartproof.checkpoints.seq2seq import Seq2Seq
+        from chartproof.writers.checkpoint import CheckpointWriter
+
+        model = Seq2Seq(settings.writer_checkpoint, settings.max_tokens)
+        return CheckpointWriter(model, temperature=settings.writer_temperature, length=settings.length)
 
     def _critic(self) -> Critic | None:
-        if self.client is None or self.settings.critic == "code":
+        settings = self.settings
+        if settings.critic == "code":
             return None
-        return self.vote_critic(self.client)
+        if settings.critic_checkpoint is None:
+            return self.vote_critic(self.client) if self.client else None
+        from chartproof.checkpoints.classifier import Classifier
+        from chartproof.critics.checkpoint import CheckpointCritic
+
+        classifier = Classifier(settings.critic_checkpoint, cache=settings.cache)
+        return CheckpointCritic(classifier, threshold=settings.threshold, label=settings.entailment_label)
 
     def model_writer(self, client: "Client") -> "ModelWriter":
         from chartproof.writers.model import ModelWriter
@@ -138,11 +152,15 @@ class Stages:
         return Rewriter(self.client)
 
 
+def is_unanswered(usage: Usage) -> bool:
+    """An answer, however poor, adds tokens or a cost. A failed request adds only itself."""
+    return usage.requests > 0 and usage == Usage(requests=usage.requests)
+
+
 def require_an_answer() -> None:
     """After a model gave nothing usable: end the run if it has not answered a single request."""
     entries = ledger.current()
-    # An answer, however poor, adds tokens or a cost. A failed request adds only itself.
-    if entries.usage.requests and entries.usage == Usage(requests=entries.usage.requests):
+    if is_unanswered(entries.usage):
         cause = entries.warnings[-1] if entries.warnings else ""
         raise ModelError(f"Every request to the model failed. {cause} Check the model and its server.")
 

@@ -2,7 +2,6 @@
 
 import re
 from dataclasses import KW_ONLY, dataclass
-from typing import Literal
 
 from chartproof import ledger
 from chartproof.chart import Chart
@@ -11,6 +10,7 @@ from chartproof.errors import ModelError
 from chartproof.llm import Client
 from chartproof.prompts import render
 from chartproof.prompts.tables import TOO_LARGE, tabulate
+from chartproof.settings import Length
 
 _PREAMBLE = re.compile(
     r"""
@@ -31,7 +31,7 @@ class ModelWriter:
     client: Client
     _: KW_ONLY
     temperature: float
-    length: Literal["alt", "short", "detailed"]
+    length: Length
     grounded: bool
 
     async def write(self, chart: Chart, n: int) -> list[str]:

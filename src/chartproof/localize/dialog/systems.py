@@ -7,6 +7,7 @@ from pathlib import Path
 from typing import NamedTuple, Protocol
 
 from chartproof import ledger
+from chartproof.checkpoints.seq2seq import Seq2Seq
 from chartproof.errors import InputError
 from chartproof.grammar.entities import Features
 from chartproof.grammar.formats import locale_of
@@ -14,7 +15,7 @@ from chartproof.grammar.lexicon import Lexicon
 from chartproof.grammar.tags import parse_tag
 from chartproof.grammar.templates import rendering
 from chartproof.llm import Client
-from chartproof.localize.dialog.acts import Turn, Value, role_of, table
+from chartproof.localize.dialog.acts import Action, Turn, Value, role_of, table
 from chartproof.localize.dialog.benchmark import Example
 from chartproof.localize.dialog.facts import keeps_facts
 from chartproof.localize.dialog.templates import Templates, Use, open_templates
@@ -157,7 +158,7 @@ class Translating:
 
 @dataclass(frozen=True)
 class DataToText:
-    """The paper's d2t, from a few examples in place of fine-tuning: a model words the acts."""
+    """d2t from a few examples, in place of fine-tuning: a language model words the acts."""
 
     client: Client
     train: Sequence[Example]
@@ -184,6 +185,40 @@ class DataToText:
         return said.text if said else None
 
 
+@dataclass(frozen=True)
+class FineTuned:
+    """The paper's d2t: a seq2seq checkpoint words the acts."""
+
+    model: Seq2Seq
+
+    async def say(self, turn: Turn) -> Utterance | None:
+        [sample], read_all, knew_all = await self.model.generate(source_of(turn))
+        if not knew_all:
+            ledger.current().count_failure("spelling", "the tokenizer lacks some of the turn's characters.")
+        if not read_all:
+            problem = "the acts are longer than the checkpoint can read"
+        elif not sample.finished:
+            problem = "the reply was cut off at the token limit"
+        elif not sample.text:
+            problem = "the reply was empty"
+        else:
+            return Utterance(sample.text)
+        ledger.current().count_failure("turn", f"{problem}.")
+        return None
+
+
+def source_of(turn: Turn) -> str:
+    """What a d2t checkpoint is given, and so what to train it on. It never changes."""
+
+    def spelled(action: Action) -> str:
+        values = " | ".join(value.text for value in action.values)
+        detail = " = ".join(filter(None, [action.slot, values]))
+        return f"{action.act} ( {detail} )" if detail else action.act
+
+    acts = filter(None, [turn.service, *map(spelled, turn.actions)])
+    return f"say in {_language_name(turn)}: {' '.join(acts)}"
+
+
 def open_system(
     name: str,
     language: str,
@@ -193,14 +228,17 @@ def open_system(
     templates: Sequence[Path] = (),
     examples: Sequence[Example] = (),
     frames: bool = True,
+    checkpoint: Seq2Seq | None = None,
 ) -> System:
-    """One of SYSTEMS. Of the `examples`, d2t sees the train split alone."""
+    """One of SYSTEMS. d2t is the `checkpoint`, or else sees the train split of the `examples`."""
     if name not in SYSTEMS:
         raise InputError(f"There is no system {name!r}. Choose from {', '.join(SYSTEMS)}.")
     if name == "inflect":
         return Inflecting(open_templates(language, templates), lexicon, frames)
     if name == "tmpl":
         return Verbatim(open_templates(language, templates))
+    if name == "d2t" and checkpoint:
+        return FineTuned(checkpoint)
     if client is None:
         raise InputError(f"The system {name} needs a model. Name one with --model or CHARTPROOF_MODEL.")
     if name == "tmpl+G":
@@ -224,9 +262,12 @@ def _acts(turn: Turn) -> dict[str, object]:
     return {"service": turn.service, "actions": actions}
 
 
+def _language_name(turn: Turn) -> str | None:
+    return locale_of(parse_tag(turn.language).locale).english_name
+
+
 async def _ask(client: Client, prompt: str, turn: Turn, what: str, **variables: object) -> str | None:
-    language = locale_of(parse_tag(turn.language).locale).english_name
-    [reply] = await client.sample(render(prompt, language=language, **variables), temperature=0)
+    [reply] = await client.sample(render(prompt, language=_language_name(turn), **variables), temperature=0)
     try:
         return one_line(reply)
     except BadReply as error:

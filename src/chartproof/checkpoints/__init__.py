@@ -1,0 +1,1 @@
+"""Running Hugging Face checkpoints on this machine."""
