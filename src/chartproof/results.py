@@ -108,6 +108,11 @@ class Summary(Frozen):
     prompts: list[PromptRecord]
     warnings: list[str]
 
+    def _repr_html_(self) -> str:
+        from chartproof.display.notebook import of_result
+
+        return of_result(self)
+
 
 class Report(Frozen):
     """A text as it was given, judged. `fixed` is its repair, where one was asked for."""
@@ -120,6 +125,11 @@ class Report(Frozen):
     usage: Usage
     prompts: list[PromptRecord]
     warnings: list[str]
+
+    def _repr_html_(self) -> str:
+        from chartproof.display.notebook import of_result
+
+        return of_result(self)
 
 
 class Localized(Frozen):

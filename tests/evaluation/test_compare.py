@@ -42,6 +42,11 @@ def test_differences_cost_and_examples(runs, jsonl, claims, evaluate, tmp_path):
     assert "worse: c1" in done.out and "\x1b" not in done.out
     page = (tmp_path / "report.html").read_text("utf-8")
     assert "<script" not in page and "&lt;script&gt;" in page and "{{ 7 * 7 }}" in page
+    assert "too little data" in done.out.splitlines()[-1] and "too little data" in page
+    shown = found._repr_html_()
+    assert (
+        "<script" not in shown and "Changed items: 0 worse, 3 better" in shown and "thanks to luck" in shown
+    )
     assert re.findall(r'(?:src|href)="(.{10})', page) == ["data:image"] * 2
 
 
@@ -52,10 +57,15 @@ def test_items_of_one_chart_are_resampled_together(runs, jsonl, claims):
     assert (found.differences["accuracy"].low, found.differences["accuracy"].high) == (0, 1)
 
 
-def test_a_difference_over_many_charts_is_clear(runs, jsonl, claims):
+def test_a_difference_over_many_charts_is_clear(runs, jsonl, claims, evaluate):
     many = [claim | {"chart_id": f"{claim['id']}-{copy}"} for claim in claims for copy in range(4)]
-    found = compare(*runs(jsonl(many))).differences
+    a, b = runs(jsonl(many))
+    found = compare(a, b).differences
     assert found["accuracy"].clear and not found["recall"].clear
+    assert "By balanced_accuracy, B is better than A: +50.0 points" in evaluate("compare", a, b).out
+    assert "B is worse than A: -50.0 points" in evaluate("compare", b, a).out
+    same = evaluate("compare", a, a).out
+    assert "give --prompt" in same and "do not show that B is better or worse" in same
 
 
 def test_held_out_items_are_never_shown(runs, jsonl, claims, evaluate):

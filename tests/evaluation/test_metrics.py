@@ -55,6 +55,16 @@ def test_parent_on_a_worked_example():
     assert parent("", [reference], rows) == 0
 
 
+def test_parent_smooths_only_the_longer_n_grams():
+    rows = [["City", "Rain"], ["Oslo", "9"]]
+    assert parent("nothing to see here", ["Oslo had 9"], rows) == 0
+    # The header's "rain" is entailed. No 2-gram is shared, and the text has no 3-gram or 4-gram.
+    precision = (1 * 1 * 1e-5 * 1e-5) ** (1 / 4)
+    # The reference's one word is missed, so its recall is 1e-5, though it has no longer n-gram to miss.
+    recall = (1e-5 * 1 / 2) ** (1 / 2)
+    assert parent("Oslo rain", ["9"], rows) == pytest.approx(2 * precision * recall / (precision + recall))
+
+
 def test_all_votes_are_cast_for_the_sweep_and_the_correlations(jsonl, claims, evaluate, tmp_path):
     def ballots():
         yes = [4, 3, 2, 0, 4, 1]  # of four, for sentences that are true and false in turn
@@ -84,6 +94,13 @@ def test_a_forms_export_is_read_with_its_extra_fields_and_with_no_extra(tmp_path
     monkeypatch.setitem(sys.modules, "sklearn", None)
     result = run("critic", path)
     assert (result.accuracy, result.auc) == (1, None) and "chartproof[eval]" in result.warnings[0]
+
+
+def test_ratings_of_an_unknown_version_are_refused(jsonl, claims, evaluate):
+    rating = claims[0] | {"version": 1, "relevant": None, "grammatical": True}
+    assert run("critic", jsonl([rating, claims[1] | {"version": 7}])).items == 2  # the 7 is the data's own
+    done = evaluate("critic", jsonl([rating, rating | {"version": 2}]))
+    assert done.status == 2 and "Line 2" in done.err and "version 2 of the format" in done.err
 
 
 @pytest.mark.slow

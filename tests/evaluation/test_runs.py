@@ -1,10 +1,12 @@
 import json
 import re
+import shlex
 
 import pytest
 from filelock import FileLock
 
 from chartproof import InputError, ModelError, Pipeline, loop
+from chartproof.cli import main
 from chartproof.errors import BudgetError
 from chartproof.evaluation import prepare, run
 from chartproof.evaluation.running import estimate
@@ -124,6 +126,8 @@ def test_a_wrong_stage_or_option_is_named(data):
         run("critics", data)
     with pytest.raises(InputError, match="no option 'votes'"):
         run("critic", data, votes=2)
+    with pytest.raises(InputError, match="must be a Pipeline, not FakeModel"):
+        run("critic", data, wise())
 
 
 def test_the_manuals_example_runs(pytestconfig, monkeypatch, tmp_path):
@@ -131,3 +135,15 @@ def test_the_manuals_example_runs(pytestconfig, monkeypatch, tmp_path):
     page = (pytestconfig.rootpath / "docs" / "evaluation.md").read_text("utf-8")
     [example] = re.findall(r"```python\n(.*?)```", page, re.DOTALL)
     exec(example, {})
+
+
+def test_the_manuals_prompt_loop_runs_as_written(pytestconfig, monkeypatch, tmp_path, claims, jsonl, capsys):
+    page = (pytestconfig.rootpath / "docs" / "evaluation.md").read_text("utf-8")
+    _, *commands = re.search(r"```sh\n(.*?)\n```", page, re.DOTALL)[1].splitlines()
+    jsonl(claims, "claims.jsonl")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CHARTPROOF_PROMPT_FOLDER", "my-prompts")
+    monkeypatch.setattr("chartproof.Pipeline", lambda **settings: Pipeline(**settings | {"model": wise()}))
+    for command in commands:
+        assert main(shlex.split(command, comments=True)[1:]) == 0, command
+    assert "prompt vote" in capsys.readouterr().out and (tmp_path / "report.html").exists()

@@ -7,6 +7,7 @@ from chartproof import Chart, InputError, ModelError, Pipeline, loop
 from chartproof.errors import BudgetError
 from chartproof.evaluation import compare, prepare, run
 from chartproof.evaluation.running import estimate
+from chartproof.evaluation.scoreboards import scoreboard
 from chartproof.testing import FakeModel, vote
 
 TRUE, FALSE, OPEN = "Solar was 26% in 2019.", "Coal was 40% in 2019.", "Solar rose thanks to subsidies."
@@ -52,6 +53,8 @@ def test_the_ablation_and_what_repair_did(data, evaluate, tmp_path):
         "final": (1, 1),
     }
     assert (result.faithfulness, result.words, result.bleu, result.chrf) == pytest.approx((0.5, 5, 1, 1))
+    assert "rank: best draft" in result._repr_html_()
+    assert list(run("summaries", data, drafts="fair").repairs) == ["fair"]
     poor = result.repairs["poor"]
     assert (poor.sentences, poor.kept, poor.corrected, poor.dropped) == (3, 1, 1, 1)
     done = evaluate("summaries", data, "--drafts", "poor", "--out", tmp_path / "poor")
@@ -89,6 +92,7 @@ def test_readings_are_scored_and_their_doubts_counted(jsonl, image, energy_rows)
     assert (result.rms_f1, result.by_chart_type["bar"].rms_f1, reader.titles) == (0.25, 1, [None] * 4)
     assert dict(result.bad_readings) == {"items": 3, "warned": 2, "refused": 1, "share_warned": 2 / 3}
     assert (result.good_readings.items, result.good_readings.warned) == (1, 0)
+    assert "Readings under 0.7 with a warning: 2 of 3 (66.7%), counting 1 refused." in scoreboard(result)
     assert len(result.worst) == result.by_part["tune"].items < 4
     with pytest.raises(InputError, match="no image"):
         run("derender", jsonl([items[0] | {"image": "lost.png"}]))

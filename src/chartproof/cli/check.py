@@ -4,7 +4,8 @@ from argparse import ArgumentParser, Namespace
 
 from chartproof.cli import options
 from chartproof.cli.terminal import CONTROL, print_json
-from chartproof.cli.verdicts import print_sentences, tally
+from chartproof.cli.verdicts import print_sentences
+from chartproof.display.verdicts import tally
 from chartproof.errors import InputError
 
 HELP = "judge each sentence of a text against a chart"

@@ -53,6 +53,10 @@ def prepare(
 
     if stage not in get_args(StageName):
         raise InputError(f"There is no stage {stage!r}. Choose from {', '.join(get_args(StageName))}.")
+    if not isinstance(pipeline, Pipeline | None):
+        raise InputError(
+            f"The pipeline must be a Pipeline, not {type(pipeline).__name__}. Give Pipeline(model)."
+        )
     module = import_module(f"chartproof.evaluation.{stage}")
     known = list(signature(module.prepare).parameters)[2:]
     if unknown := options.keys() - known:

@@ -19,6 +19,7 @@ from chartproof.evaluation.classification import (
 )
 from chartproof.evaluation.extra import installed
 from chartproof.evaluation.items import Item, fingerprint, grouped
+from chartproof.evaluation.scoreboards import Evaluation
 from chartproof.evaluation.statistics import Statistic, mean
 from chartproof.evaluation.tasks import Record, Shown
 from chartproof.frozen import Frozen
@@ -91,7 +92,7 @@ class Captions(Frozen):
     published: dict[str, float]
 
 
-class CriticEvaluation(Classification):
+class CriticEvaluation(Classification, Evaluation):
     skipped: int
     unreadable: int
     share_unverified: float

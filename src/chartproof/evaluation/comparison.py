@@ -86,9 +86,10 @@ class Comparison(Frozen):
         return page(self)
 
     def _repr_html_(self) -> str:
-        from markupsafe import escape
+        from chartproof.display.notebook import of_blocks
+        from chartproof.evaluation.wording import conclusion, examples, overview
 
-        return f'<iframe sandbox srcdoc="{escape(self.to_html())}" width="100%" height="900"></iframe>'
+        return of_blocks([conclusion(self), *overview(self), *examples(self)], self.warnings)
 
 
 class _Saved:

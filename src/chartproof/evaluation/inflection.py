@@ -8,7 +8,6 @@ from typing import Any
 
 from pydantic import ConfigDict, field_validator
 
-from chartproof import loop
 from chartproof.errors import InputError
 from chartproof.evaluation.baselines import BASELINES
 from chartproof.evaluation.items import (
@@ -22,7 +21,7 @@ from chartproof.evaluation.items import (
     read_lines,
     sample,
 )
-from chartproof.evaluation.running import execute
+from chartproof.evaluation.scoreboards import Evaluation
 from chartproof.evaluation.statistics import Statistic, mean, value_of
 from chartproof.evaluation.tasks import Record, Shown, Step, Task
 from chartproof.frozen import Frozen
@@ -75,7 +74,7 @@ class Scores(Frozen):
     accuracy_not_guessed: float | None
 
 
-class InflectionEvaluation(Scores):
+class InflectionEvaluation(Scores, Evaluation):
     languages: dict[str, Scores]
     warnings: list[str]
 
@@ -125,10 +124,6 @@ def prepare(
         "lexicon": own and digest(own.expanduser()),
     }
     return _task(sample(load(data, part=part, language=language), limit, fingerprint), lexicon, options)
-
-
-def evaluate(items: Sequence[Item], lexicon: Lexicon) -> InflectionEvaluation:
-    return loop.run(execute(_task(items, lexicon, {})))
 
 
 def statistics(outcomes: Sequence[Outcome]) -> dict[str, Statistic]:

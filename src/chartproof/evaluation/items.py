@@ -8,11 +8,14 @@ from collections.abc import Callable, Hashable, Iterable, Sequence
 from pathlib import Path
 from typing import Annotated, Any, Literal, TypeVar, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, WrapValidator, model_validator
 
 from chartproof.chart import Chart
 from chartproof.errors import InputError
 from chartproof.frozen import Frozen
+
+RATINGS_VERSION = 1  # of the file that the page's rating form exports
+_RATINGS_FIELDS = {"relevant", "grammatical"}  # which tell it from data whose "version" is its own
 
 Part = Literal["all", "tune", "held-out"]
 Line = TypeVar("Line", bound=BaseModel)
@@ -106,6 +109,17 @@ class Item(Charted):
     model: Loose[str] = None
     model_group: Loose[str] = None
 
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_ratings(cls, line: Any) -> Any:
+        is_rating = isinstance(line, dict) and _RATINGS_FIELDS & line.keys()
+        if is_rating and (version := line.get("version", RATINGS_VERSION)) != RATINGS_VERSION:
+            raise InputError(
+                f"It is a rating in version {version!r} of the format, and this chartproof reads only"
+                f" version {RATINGS_VERSION}. Upgrade chartproof."
+            )
+        return line
+
     @property
     def key(self) -> str:
         return self.image or self.chart_id or self.id or self.sentence
@@ -142,6 +156,8 @@ def read_lines(path: Path, kind: type[Line], needs: str) -> list[Line]:
             return kind.model_validate_json(line)
         except ValidationError as error:
             problem = error.errors()[0]
+            if isinstance(refusal := problem.get("ctx", {}).get("error"), InputError):
+                raise InputError(f"Line {number} of {path} cannot be used. {refusal}") from None
             fault = ": ".join([*map(str, problem["loc"][:2]), problem["msg"].removeprefix("Value error, ")])
             fix = f"Each line needs a JSON object with {needs}."
             raise InputError(f"Line {number} of {path} is not an item ({fault}). {fix}") from None

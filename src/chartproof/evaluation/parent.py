@@ -1,6 +1,7 @@
 """PARENT (Dhingra and others, 2019): overlap with a reference, as far as the table bears it out.
 
 This is the word-overlap variant, with n-grams of up to four words and an even weight on the two recalls.
+As in the paper, the header's words count as the table's; the authors' script counts only the values.
 """
 
 import re
@@ -33,12 +34,16 @@ def parent(text: str, references: Sequence[str], rows: Sequence[Sequence[str]], 
 
     def score(reference: Tokens) -> float:
         precisions, recalls = zip(*(_entailed(said, reference, lexicon, n) for n in ORDERS), strict=True)
-        precision = geometric_mean(one or FLOOR for one in precisions)
-        reference_recall = geometric_mean(one or FLOOR for one in recalls)
+        precision, reference_recall = _over_orders(precisions), _over_orders(recalls) or FLOOR
         recall: float = reference_recall ** (1 - TABLE_WEIGHT) * table_recall**TABLE_WEIGHT
         return 2 * precision * recall / (precision + recall)
 
     return max(score(_tokens(reference)) for reference in references)
+
+
+def _over_orders(scores: Sequence[float]) -> float:
+    """Only the longer n-grams are smoothed: with no word right, there is nothing to credit."""
+    return geometric_mean(one or FLOOR for one in scores) if scores[0] else 0
 
 
 def _entailed(said: Tokens, reference: Tokens, lexicon: set[str], n: int) -> tuple[float, float]:

@@ -7,6 +7,7 @@ from typing import Literal
 
 from chartproof.evaluation.items import grouped
 from chartproof.evaluation.overlap import corpus_statistics
+from chartproof.evaluation.scoreboards import Evaluation
 from chartproof.evaluation.statistics import Statistic, mean, value_of
 from chartproof.evaluation.tasks import Record, Shown
 from chartproof.frozen import Frozen
@@ -86,7 +87,7 @@ class Repairs(Frozen):
     refuted: int
 
 
-class SummariesEvaluation(Quality):
+class SummariesEvaluation(Quality, Evaluation):
     """The figures are of the final text, but for `faithfulness`, which is of its draft before repair."""
 
     items: int

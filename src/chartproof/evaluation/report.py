@@ -9,7 +9,7 @@ from jinja2 import Environment, StrictUndefined
 
 from chartproof.evaluation import plots
 from chartproof.evaluation.comparison import Comparison
-from chartproof.evaluation.wording import COUNTS, MERITS, cost_rows, difference_rows, setting_rows
+from chartproof.evaluation.wording import COUNTS, MERITS, conclusion, cost_rows, difference_rows, setting_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -30,6 +30,7 @@ def page(comparison: Comparison) -> str:
     template = Environment(autoescape=True, undefined=StrictUndefined, trim_blocks=True).from_string(source)
     return template.render(
         it=comparison,
+        conclusion=conclusion(comparison),
         differences=difference_rows(comparison),
         costs=cost_rows(comparison),
         settings=setting_rows(comparison),

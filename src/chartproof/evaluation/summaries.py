@@ -13,7 +13,6 @@ from chartproof.chart import Chart
 from chartproof.claims.sentences import split as split_sentences
 from chartproof.critics.code import CodeCritic
 from chartproof.critics.repair import repair
-from chartproof.critics.votes import VoteCritic
 from chartproof.errors import InputError
 from chartproof.evaluation import estimates, layouts
 from chartproof.evaluation.charts import data_hash, given_chart, read_chart
@@ -76,6 +75,7 @@ def prepare(
     one_of("tables", tables, Tables)
     one_of("collection", collection, layouts.Collection)
     one_of("judge", judge, Judge)
+    drafts = [drafts] if isinstance(drafts, str) else drafts
     work = _Work(
         pipeline, tables, drafts, _judge(pipeline.stages, judge), open_bleurt(bleurt) if bleurt else None
     )
@@ -136,19 +136,12 @@ def _judge(stages: Stages, judge: Judge) -> Stages:
     """The critic that scores the texts. It shares the pipeline's client, and so its budget."""
     if judge == "same":
         return stages
-    other, settings = copy(stages), stages.settings
+    other = copy(stages)
     other.paper, other.code_first, other.critic = False, judge == "code", None
     if judge == "model":
         if stages.client is None:
             raise InputError(f'The judge "model" needs a model. {NAME_A_MODEL}')
-        other.critic = VoteCritic(
-            stages.client,
-            votes=settings.votes,
-            temperature=settings.critic_temperature,
-            threshold=settings.threshold,
-            stop_early=True,
-            grounded=True,
-        )
+        other.critic = other.vote_critic(stages.client)
     return other
 
 

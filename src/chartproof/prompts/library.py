@@ -129,7 +129,8 @@ def _scan(folder: Path) -> dict[tuple[str, int], Template]:
     try:
         paths = [path for path in folder.iterdir() if path.suffix == ".jinja" and path.name[0] != "."]
     except OSError as error:
-        raise InputError(f"The prompt folder {folder} cannot be read ({error.strerror}).") from None
+        fix = "Check the setting prompt_folder, or start the folder with 'chartproof prompts new NAME'."
+        raise InputError(f"The prompt folder {folder} cannot be read ({error.strerror}). {fix}") from None
     templates = {}
     for path in paths:
         if not (match := _FILE.fullmatch(path.name)):

@@ -105,13 +105,15 @@ def _export(arguments: Namespace) -> int:
 
 
 def _deliver(arguments: Namespace, result: Any) -> None:
+    from chartproof.evaluation.scoreboards import scoreboard
+
     warn(result.warnings)
     if arguments.json:
         print_json(result)
     elif arguments.stage == "compare":
-        printing.comparison(result, arguments.examples)
+        printing.print_comparison(result, arguments.examples)
     else:
-        getattr(printing, arguments.stage)(result)
+        printing.print_blocks(scoreboard(result))
 
 
 def _status(gates: Sequence["Gate"], figures: Any, subject: str = "") -> int:

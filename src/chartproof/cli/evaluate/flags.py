@@ -26,7 +26,7 @@ def _critic(parser: ArgumentParser) -> None:
     parser.add_argument("--plot", type=Path, metavar="FILE", help="draw precision against recall")
     _add_bleurt(parser)
     _add_run(parser)
-    options.add_model(parser, rewrite=False)
+    options.add_model(parser, rewrite=False, writer=False)
 
 
 def _summaries(parser: ArgumentParser) -> None:
@@ -80,6 +80,9 @@ def _dialog(parser: ArgumentParser) -> None:
         action="append",
         metavar="NAME",
         help=f"{SYSTEMS}; may be repeated (default: all, or with no model those that need none)",
+    )
+    parser.add_argument(
+        "--d2t-checkpoint", metavar="NAME", help="a seq2seq model to be d2t: a folder, or a name on the hub"
     )
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for drawing the names (default 0)")
     parser.add_argument("--export", type=Path, metavar="FILE", help="write the benchmark, and run no system")
