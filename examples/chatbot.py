@@ -1,6 +1,6 @@
 """A chatbot backend that streams its replies about one chart, each sentence checked before it is sent.
 
-    python examples/chatbot.py examples/energy.csv --title "Electricity share (%)"
+    python examples/chatbot.py examples/energy.csv --title "Electricity share (%)" --lang ru
     curl -N localhost:8000/chat --json '[{"role": "user", "content": "How did solar do?"}]'
 
 It needs `pip install 'chartproof[serve]'` and OPENAI_API_KEY, and OPENAI_BASE_URL for another
@@ -26,9 +26,9 @@ class Turn(BaseModel):
     content: str
 
 
-def create_app(chart: chartproof.Chart, model: str) -> FastAPI:
-    app, client, guard = FastAPI(), AsyncOpenAI(), Guard(chart)
-    system = f"Answer briefly, from this chart alone.\n\n{chart.title}\n{chart.to_csv()}"
+def create_app(chart: chartproof.Chart, model: str, language: str = "en") -> FastAPI:
+    app, client, guard = FastAPI(), AsyncOpenAI(), Guard(chart, language=language)
+    system = f"Answer briefly, in English, from this chart alone.\n\n{chart.title}\n{chart.to_csv()}"
 
     @app.post("/chat")
     async def chat(turns: list[Turn]) -> StreamingResponse:
@@ -47,11 +47,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("chart")
     parser.add_argument("--title")
+    parser.add_argument("--lang", default="en", help="the reader's: en, de, es, fr, mr or ru")
     parser.add_argument("--model", default="gpt-4.1")
     parser.add_argument("--port", type=int, default=8000)
     arguments = parser.parse_args()
     try:
-        app = create_app(chartproof.read(arguments.chart, title=arguments.title), arguments.model)
+        chart = chartproof.read(arguments.chart, title=arguments.title)
+        app = create_app(chart, arguments.model, arguments.lang)
     except (chartproof.ChartproofError, OpenAIError) as error:
         sys.exit(str(error))
     uvicorn.run(app, host="127.0.0.1", port=arguments.port)

@@ -2,8 +2,6 @@ import asyncio
 import json
 import re
 import runpy
-import threading
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from typing import Annotated, Any
 
 import pytest
@@ -66,9 +64,19 @@ def test_the_reply_is_replaced_and_recorded_in_a_checkpoint(chart, run):
     assert json.loads(json.dumps(record)) == record
 
 
-@pytest.mark.parametrize("last", [AIMessage(WRONG, tool_calls=[CALL]), HumanMessage(WRONG), AIMessage("")])
-def test_tool_calls_and_other_messages_pass(chart, last):
+@pytest.mark.parametrize("last", [AIMessage("", tool_calls=[CALL]), HumanMessage(WRONG), AIMessage("")])
+def test_messages_with_nothing_to_check_pass(chart, last):
     assert Guard(chart).node.invoke({"messages": [last]}) == {}
+
+
+@pytest.mark.parametrize(("text", "shown"), [(WRONG, RIGHT), ("Solar was 24% in 2018.", "")])
+def test_text_beside_a_tool_call_is_repaired_and_not_asked_for_again(chart, text, shown):
+    model = FakeModel(AIMessage(text, tool_calls=[CALL]))
+    guard = Guard(chart, action="retry", model=model)
+    for nodes in [saying(AIMessage(text, tool_calls=[CALL])), guard.node], [guard.wrap(model)]:
+        reply = graph_of(*nodes).invoke(QUESTION)["messages"][-1]
+        assert (reply.text, reply.tool_calls) == (shown, [CALL])
+    assert model.samples == 1
 
 
 def test_content_blocks_survive(chart):
@@ -190,6 +198,7 @@ def test_votes_stay_out_of_the_stream_of_a_users_own_node(chart, stream):
         (lambda chart: Guard(chart, unverified="hide"), "'mark'"),
         (lambda chart: Guard(chart, retries=-1), "from 0"),
         (lambda chart: Guard(chart, wording={"wrong": "!"}), "fallback"),
+        (lambda chart: Guard(chart, language="ja"), "needs a model"),
         (lambda chart: Guard(chart, model="openai/gpt-4.1"), "LangChain"),
         (lambda chart: Guard(chart, action="retry").node, "needs a model"),
         (lambda chart: Guard("no/such.csv"), "Cannot read"),
@@ -210,28 +219,11 @@ def test_the_manual_runs(pytestconfig, monkeypatch):
     exec("\n".join(examples), {"__name__": "__main__"})
 
 
-class Provider(BaseHTTPRequestHandler):
-    def do_POST(self):
-        self.rfile.read(int(self.headers["Content-Length"]))
-        self.send_response(200)
-        self.send_header("Content-Type", "text/event-stream")
-        self.end_headers()
-        for token in [None, *re.findall(".{1,3}", WRONG)]:
-            self.wfile.write(f"data: {json.dumps({'choices': [{'delta': {'content': token}}]})}\n\n".encode())
-        self.wfile.write(b"data: [DONE]\n\n")
-
-
-def test_the_example_chatbot_sends_checked_replies(pytestconfig, monkeypatch):
-    served = []
+def test_the_example_chatbot_sends_checked_replies(pytestconfig, monkeypatch, provider):
+    served, provider.reply = [], WRONG
     monkeypatch.chdir(pytestconfig.rootpath)
     monkeypatch.setattr("sys.argv", ["chatbot.py", "examples/energy.csv"])
     monkeypatch.setattr("uvicorn.run", lambda app, **where: served.append(app))
-    with ThreadingHTTPServer(("127.0.0.1", 0), Provider) as server:
-        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
-        monkeypatch.setenv("OPENAI_BASE_URL", f"http://127.0.0.1:{server.server_port}")
-        monkeypatch.setenv("OPENAI_API_KEY", "mock")
-        monkeypatch.setenv("no_proxy", "127.0.0.1")
-        runpy.run_path("examples/chatbot.py", run_name="__main__")
-        reply = TestClient(served[0]).post("/chat", json=[{"role": "user", "content": "How did solar do?"}])
-        server.shutdown()
+    runpy.run_path("examples/chatbot.py", run_name="__main__")
+    reply = TestClient(served[0]).post("/chat", json=[{"role": "user", "content": "How did solar do?"}])
     assert reply.text == "Solar rose. It reached 18% in 2020."

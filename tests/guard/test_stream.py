@@ -41,6 +41,8 @@ def guarded(chart, text, **options):
             "Coal fell.\n\n```\nSolar was 9% in 2020. A\n\nB\n```\n[not verified]\nSolar rose.",
         ),
         ("Yes.", "Yes. [not verified]"),
+        ("42.", "42. [not verified]"),
+        ("Coal fell.\n\n42.\n\nSolar rose.", "Coal fell.\n\n42. [not verified]\n\nSolar rose."),
         ("I can confirm that.", "I can confirm that. [not verified]"),
         ("Let me check why Solar fell.", "Let me check why Solar fell. [not verified]"),
         ("Let me check the 99% share of Coal.", "Let me check the 99% share of Coal. [not verified]"),
@@ -149,7 +151,7 @@ sentences = st.lists(
 )
 prose = sentences.map(lambda parts: "".join(sentence + gap for sentence, gap in parts[:-1]) + parts[-1][0])
 noise = st.lists(
-    st.sampled_from([*SENTENCES, *' \n\r.|*"“(:', "```", "# ", "2019", "U.S.", "a"]), max_size=14
+    st.sampled_from([*SENTENCES, *' \n\r.|*"“(:', "```", "# ", "2019", "42.", "U.S.", "a"]), max_size=14
 ).map("".join)
 
 
@@ -177,7 +179,7 @@ def test_cutting_loses_nothing(text):
     cutter = cutting.Cutter()
     pieces = cutter.feed(text) + cutter.flush()
     assert "".join(gap + sentence for gap, sentence in pieces) + cutter.rest() == text
-    assert not any(character.isalpha() for gap, _ in pieces for character in gap)
+    assert not any(map(str.isalnum, "".join(gap for gap, _ in pieces) + cutter.rest()))
 
 
 @settings(max_examples=50)

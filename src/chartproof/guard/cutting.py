@@ -17,6 +17,7 @@ PATIENT_FROM = 400  # characters without a cut, from which each try waits for an
 _ENDS = frozenset(".!?…。।\n\r")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 _FENCED = re.compile(r"^[ \t]*(`{3,}(?=[^`\n]*$)|~{3,}).*?(?:^[ \t]*\1[`~]*(?=[ \t\r]*$)|\Z)", re.M | re.S)
+_NUMBER = re.compile(r"\d+[.)]")
 _IN_ASIDE = re.compile(r"(?:“[^”\n]*|\([^)\n]*|\[[^\]\n]*|(?<!\S)\"[^\"\n]*)\Z")
 
 
@@ -82,8 +83,19 @@ class Cutter:
 def _spans(text: str) -> Iterator[Span]:
     position = 0
     for block in (*_FENCED.finditer(text), None):
-        for span in split(text[position : block.start() if block else None]):
+        for span in _sentences(text[position : block.start() if block else None]):
             yield Span(span.text, position + span.start, position + span.end)
         if block:
             code, position = block[0].strip(), block.end()
             yield Span(code, block.start(1), block.start(1) + len(code))
+
+
+def _sentences(text: str) -> Iterator[Span]:
+    """To the splitter a lone "42." is an empty item of a list. In a reply it is an answer."""
+    position = 0
+    for span in (*split(text), None):
+        for number in _NUMBER.finditer(text, position, span.start if span else len(text)):
+            yield Span(number[0], *number.span())
+        if span:
+            yield span
+            position = span.end

@@ -17,6 +17,7 @@ from chartproof.guard.editing import Policy
 from chartproof.guard.review import Review
 from chartproof.guard.speaking import Model, Speaker, valid_model
 from chartproof.guard.words import WORDS, error
+from chartproof.localize.languages import supported_language
 from chartproof.pipeline import Pipeline
 
 MAX_RETRIES = 10
@@ -30,7 +31,7 @@ class Guard:
     `chart` is anything that `Pipeline.read` takes, or a function from the graph's state to that or to None.
     By default it is the state's "chart". `action` says what happens to a refuted sentence, and `unverified`
     to one that could not be settled. To "retry", `model` is asked again up to `retries` times, and what is
-    still wrong is then repaired.
+    still wrong is then repaired. With a `language`, what was checked in English is said in that language.
     """
 
     def __init__(
@@ -43,22 +44,19 @@ class Guard:
         model: Model | None = None,
         retries: int = 2,
         wording: Mapping[str, str] | None = None,
+        language: str = "en",
     ) -> None:
         _choose("action", action, ("repair", "annotate", "retry"))
         _choose("unverified", unverified, ("mark", "drop", "keep"))
         if not isinstance(retries, int) or not 0 <= retries <= MAX_RETRIES:
             raise error("retries", limit=MAX_RETRIES)
-        wording = {**WORDS["wording"], **(wording or {})}
-        if len(wording) > len(WORDS["wording"]) or not all(
-            isinstance(t, str) and t for t in wording.values()
-        ):
-            raise error("wording", keys=", ".join(WORDS["wording"]))
         self._pipeline = pipeline or Pipeline()
-        self._policy = Policy(action, unverified, wording)
+        language = supported_language(language, with_model=self._pipeline.stages.client is not None)
+        self._policy = Policy(action, unverified, _wording(language, wording or {}), language)
         self._model = None if model is None else valid_model(model)
         self._retries = retries if action == "retry" else 0
         chart = partial(messages.field, name="chart") if chart is None else chart
-        self._chart = chart if callable(chart) else self._pipeline.read(chart)
+        self._chart = chart if callable(chart) or isinstance(chart, Chart) else self._pipeline.read(chart)
 
     @property
     def node(self) -> Runnable[Any, Update]:
@@ -134,7 +132,7 @@ class Guard:
         """The try with the fewest problems, edited, under the first one's id."""
         tries, asked = [(reply, await self._reviewed(chart, reply))], list(history)
         attempts, failures = 1, []
-        while speaker and attempts <= self._retries and tries[-1][1].problems:
+        while speaker and attempts <= self._retries and tries[-1][1].problems and not reply.tool_calls:
             attempts += 1
             asked += [tries[-1][0], HumanMessage(tries[-1][1].feedback())]
             try:
@@ -155,7 +153,7 @@ class Guard:
     async def _reviewed(self, chart: Chart, reply: AIMessage) -> Review:
         review = await self._review(chart)
         await review.release(await asyncio.to_thread(messages.cut, reply, review.cutter))
-        await review.finish()
+        await review.finish(is_answer=not reply.tool_calls)
         return review
 
 
@@ -164,13 +162,20 @@ def _choose(name: str, value: str, choices: Sequence[str]) -> None:
         raise error("choice", name=name, choices=", ".join(map(repr, choices)))
 
 
+def _wording(language: str, own: Mapping[str, str]) -> dict[str, str]:
+    usual = WORDS["wording"].get(language.partition("-")[0], WORDS["wording"]["en"])
+    if not all(key in usual and isinstance(text, str) and text for key, text in own.items()):
+        raise error("wording", keys=", ".join(usual))
+    return {**usual, **own}
+
+
 def _history(state: Any) -> list[BaseMessage]:
     return convert_to_messages(messages.field(state, "messages"))
 
 
 def _passes(reply: AIMessage) -> bool:
-    """A call for tools is no answer yet, and one with a record has been here."""
-    return bool(reply.tool_calls) or not reply.text.strip() or messages.RECORD in reply.response_metadata
+    """It has nothing to check, or has been here."""
+    return not reply.text.strip() or messages.RECORD in reply.response_metadata
 
 
 def _text(token: object) -> str:

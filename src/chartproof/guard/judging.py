@@ -1,8 +1,11 @@
 """The pipeline's critic, a sentence at a time: the reader's place is kept, so nothing is judged twice."""
 
 import asyncio
+import re
 from collections import deque
 from collections.abc import Sequence
+from copy import copy
+from functools import lru_cache
 from typing import NamedTuple
 
 from chartproof import ledger
@@ -12,6 +15,11 @@ from chartproof.claims.correct import correction
 from chartproof.claims.engine import Engine
 from chartproof.claims.parse import Passage
 from chartproof.claims.parse.anaphora import points_back
+from chartproof.claims.parse.chat import is_foreign
+from chartproof.claims.parse.link import Linker
+from chartproof.claims.parse.passage import LONGEST_SENTENCE
+from chartproof.claims.parse.terms import Term, Word
+from chartproof.claims.sentences import marker_of
 from chartproof.critics.code import CONTEXT_SENTENCES
 from chartproof.errors import ChartproofError
 from chartproof.graphs import cascade
@@ -20,6 +28,8 @@ from chartproof.graphs.stages import Stages
 from chartproof.guard.cutting import Piece
 from chartproof.guard.words import WORDS, is_talk
 from chartproof.results import Cause, Judgement
+
+_linker = lru_cache(maxsize=4)(Linker)
 
 
 class Judged(NamedTuple):
@@ -43,23 +53,48 @@ class Judge:
 
         async def settle(judged: Judged) -> Judged:
             async with limit:
-                return judged._replace(judgement=await unstreamed(lambda: self._ask(judged)))
+                return judged._replace(judgement=await self.ask(judged.piece.text, judged.earlier))
 
         open_ones = {at: judged for at, judged in enumerate(by_code) if self._is_open(judged)}
         settled = dict(zip(open_ones, await asyncio.gather(*map(settle, open_ones.values())), strict=True))
         return [settled.get(at, judged) for at, judged in enumerate(by_code)]
 
+    async def ask(self, text: str, earlier: Sequence[str]) -> Judgement:
+        """The other critic's verdict. Code, which would see only the nearest sentences here, has no say."""
+        stages = copy(self._stages)
+        stages.code_first = False
+        texts = [[text] if stages.paper else [*earlier, text]]
+        try:
+            [[*_, answer]] = await unstreamed(lambda: cascade.judge(stages, self._chart, texts, only={text}))
+        except ChartproofError as failure:  # the reader still gets what code could check
+            ledger.current().count_failure("judgement", str(failure))
+            return _unverified("critic_failed", WORDS["reasons"]["failed"].format(cause=failure))
+        return answer
+
+    def link(self, text: str) -> list[Term]:
+        return _linker(self.engine.grid).link(text[:LONGEST_SENTENCE])
+
+    def is_english(self, text: str) -> bool:
+        """Labels and numbers alone are in no language."""
+        terms = self.link(text)
+        words = " ".join(text[term.start : term.end] for term in terms if isinstance(term, Word))
+        return bool(re.search("[A-Za-z]", words)) and not is_foreign(text, terms)
+
     def _read(self, piece: Piece) -> Judged:
         if piece.is_code:
             return Judged(piece, _unverified("not_understood", WORDS["reasons"]["code"]))
         engine, text, passage = self.engine, piece.text, self._passage
+        if text == marker_of(text):
+            return Judged(piece, _unverified("not_understood", WORDS["reasons"]["number"]))
         parse, after = engine.parser.read(text, passage)
         ruling = rule(parse, engine.grid)
         own = [term for term in parse.terms if term.start >= parse.offset]
         if ruling.cause in cascade.OPEN_CAUSES and is_talk(text, own):
             return Judged(piece, _unverified("no_claim", WORDS["reasons"]["talk"]))
         judgement = ruling.judgement(engine.wording)
-        if ruling.verdict == "refuted":
+        if ruling.cause == "no_claim" and is_foreign(text, self.link(text)):  # such as a bare heading
+            judgement = _unverified("not_understood", WORDS["reasons"]["foreign"])
+        elif ruling.verdict == "refuted":
             mended = correction(text, parse, ruling, passage, engine)
             judgement = judgement.model_copy(update={"correction": mended})
         frames = [frame.text for frame in passage.frames if frame.text not in self._recent]
@@ -73,17 +108,6 @@ class Judge:
         if self._stages.critic is None or judged.passage is None or cause == "no_claim":
             return False
         return cause in cascade.OPEN_CAUSES or not self._stages.code_first
-
-    async def _ask(self, judged: Judged) -> Judgement:
-        text = judged.piece.text
-        sentences = [text] if self._stages.paper else [*judged.earlier, text]
-        try:
-            [[*_, answer]] = await cascade.judge(self._stages, self._chart, [sentences], only={text})
-        except ChartproofError as failure:  # the reader still gets what code could check
-            ledger.current().count_failure("judgement", str(failure))
-            return _unverified("critic_failed", WORDS["reasons"]["failed"].format(cause=failure))
-        # Code that saw only the nearest sentences must not overrule code that saw them all.
-        return judged.judgement if answer.critic == "code" else answer
 
 
 def _unverified(cause: Cause, reason: str) -> Judgement:

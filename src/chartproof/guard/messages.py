@@ -9,7 +9,7 @@ from langchain_core.messages import AIMessage
 from rapidfuzz.distance import Postfix, Prefix
 
 from chartproof.guard.cutting import Cutter, Piece
-from chartproof.guard.editing import Edit
+from chartproof.guard.splicing import Edit
 from chartproof.guard.words import WORDS, error
 
 RECORD = "chartproof"  # its key in a message's response_metadata

@@ -1,4 +1,4 @@
-"""One reply on its way to the reader: cut, judged, edited and recorded."""
+"""One reply on its way to the reader: cut, judged, edited, localized, spliced and recorded."""
 
 import asyncio
 from collections.abc import Sequence
@@ -9,8 +9,9 @@ from chartproof.chart import Chart
 from chartproof.graphs.drafts import faithfulness
 from chartproof.graphs.stages import Stages
 from chartproof.guard.cutting import Cutter, Piece
-from chartproof.guard.editing import Edit, Editor, Outcome, Policy
+from chartproof.guard.editing import Edited, Editor, Policy
 from chartproof.guard.judging import Judge, Judged
+from chartproof.guard.splicing import Edit, Splicer
 from chartproof.guard.words import WORDS
 
 MOST_PROBLEMS = 20  # told to a model that is asked again
@@ -21,7 +22,13 @@ class Review:
         self._chart, self._policy = chart, policy
         self._judge = Judge(stages, chart)
         self._editor = Editor(self._judge.engine, policy)
-        self._sentences: list[tuple[Judged, Outcome]] = []
+        self._localizer = None
+        if policy.language != "en":
+            from chartproof.guard.localizing import Localizer  # English needs no grammar
+
+            self._localizer = Localizer(stages, self._judge, policy.language)
+        self._splicer = Splicer(chart)
+        self._sentences: list[Edited] = []
         self.cutter = Cutter()
         self.edits: list[Edit] = []
         self.spent = ledger.Ledger()
@@ -31,21 +38,26 @@ class Review:
         with ledger.recording() as entries:
             entries.usage, entries.warnings = self.spent.usage, self.spent.warnings
             judged = await self._judge.judge(pieces)
+            sentences = await asyncio.to_thread(lambda: list(map(self._editor.edit, judged)))
+            if self._localizer:
+                sentences = await self._localizer.localize(sentences)
         self.spent = entries
-        return await asyncio.to_thread(self._edit, judged)
+        self._sentences += sentences
+        edits = [edit for one in sentences for edit in self._splicer.add(one.judged.piece, one.shown)]
+        self.edits += edits
+        return [edit.shown for edit in edits]
 
-    async def finish(self) -> list[str]:
-        shown = await self.release(self.cutter.flush())
-        self.edits.append(self._editor.finish(self.cutter.rest()))
-        return shown + [self.edits[-1].shown] * bool(self.edits[-1].shown)
-
-    def _edit(self, sentences: Sequence[Judged]) -> list[str]:
-        done = len(self.edits)
-        for judged in sentences:
-            outcome, edit = self._editor.edit(judged)
-            self._sentences.append((judged, outcome))
-            self.edits += [edit] if edit else []
-        return [edit.shown for edit in self.edits[done:]]
+    async def finish(self, *, is_answer: bool = True) -> list[str]:
+        """An answer is never left empty. What goes with a call for tools may be."""
+        released = await self.release(self.cutter.flush())
+        source, shown = self._splicer.finish(self.cutter.rest())
+        claims = [sentence for sentence in self._sentences if sentence.is_claim]
+        if is_answer and claims and not any(claim.text for claim in claims):
+            shown = (shown.rstrip() + "\n\n") * self._splicer.has_shown + self._policy.wording["fallback"]
+        elif is_answer and not self._splicer.has_shown:  # talk alone, which has no translation
+            shown, self._sentences = source, [one._replace(outcome="kept") for one in self._sentences]
+        self.edits.append(Edit(source, shown))
+        return released + [shown] * bool(shown)
 
     @property
     def problems(self) -> list[Judged]:
@@ -53,7 +65,7 @@ class Review:
         causes = ("not_understood", "not_in_chart") if self._policy.unverified == "drop" else ()
         return [
             judged
-            for judged, _ in self._sentences
+            for judged, *_ in self._sentences
             if judged.judgement.verdict == "refuted" or judged.judgement.cause in causes
         ]
 
@@ -68,14 +80,14 @@ class Review:
         """Plain JSON, which any checkpointer can store."""
         return {
             "version": 1,
-            "faithfulness": faithfulness([judged.judgement for judged, _ in self._sentences]),
+            "faithfulness": faithfulness([judged.judgement for judged, *_ in self._sentences]),
             "sentences": [
                 {
                     "text": judged.piece.text,
                     **judged.judgement.model_dump(include={"verdict", "cause", "reason"}),
                     "outcome": outcome,
                 }
-                for judged, outcome in self._sentences
+                for judged, outcome, *_ in self._sentences
             ],
             "attempts": attempts,
             "usage": self.spent.usage.model_dump(),

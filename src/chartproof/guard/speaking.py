@@ -54,7 +54,7 @@ class Speaker:
         reply = _message(message_chunk_to_message(first + others if others else first))  # type: ignore[arg-type]
         reply = reply.model_copy(update={"id": reply_id})
         if review is not None:
-            _show(await review.finish(), reply_id)
+            _show(await review.finish(is_answer=not reply.tool_calls), reply_id)
             reply = messages.edited(reply, review.edits, review.record())
         # The stream skips a message whose id it has seen, so all but the text goes in a last chunk.
         rest = reply.model_dump(include={"id", "name", "tool_calls", "response_metadata", "usage_metadata"})
