@@ -75,7 +75,28 @@ def test_another_file_is_never_touched(desk, content, says):
     assert says in run.err
 
 
-@pytest.mark.parametrize(("extra", "says"), [(b"stray\n", "Line 2 of out.jsonl"), (None, "two lines for")])
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        (b'"error_kind":"input"', b'"error_kind":"unheard of"'),
+        (b'"error_kind":"input"', b'"error_kind":[]'),
+        (b'"batch":{"input":', b'"batch":{"input":[],"was":'),
+        (b'"id":"', b'"id":"\\ud800'),
+        (b"failed", bytes(6)),
+    ],
+)
+def test_a_damaged_line_is_named_even_if_it_is_the_first(desk, old, new):
+    desk.give("input-1", "a")
+    desk.run("--jobs", 1)
+    desk.out.write_bytes(content := desk.out.read_bytes().replace(old, new, 1))
+    run = desk.run()
+    assert (run.status, desk.out.read_bytes()) == (2, content)
+    assert "Line 1 of out.jsonl is damaged" in run.err
+
+
+@pytest.mark.parametrize(
+    ("extra", "says"), [(b"stray\n", "Line 2 of"), (b"a note", "Line 2 of"), (None, "two lines for")]
+)
 def test_an_output_that_was_added_to_is_refused(desk, extra, says):
     desk.give("a")
     desk.run()

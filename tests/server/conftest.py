@@ -42,6 +42,7 @@ def running(pipeline=None, key=None, **limits):
         thread.start()
         try:
             with httpx.Client(base_url=url, timeout=PATIENCE, trust_env=False) as client:
+                client.server = server
                 yield client
         finally:
             server.should_exit = True

@@ -5,7 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 
-from chartproof.server import service
+from chartproof.server import listening, service
 
 
 def metric(client, name):
@@ -52,7 +52,22 @@ def test_a_flood_of_tiny_values_is_refused_unparsed(client):
 
 
 def test_a_body_that_never_ends_times_out(serve):
-    assert begin(serve(deadline=0.2), b"{", Content_Length="10").getresponse().status == 408
+    response = begin(serve(deadline=0.2), b"{", Content_Length="10").getresponse()
+    assert (response.status, response.will_close) == (408, True)
+
+
+def test_requests_that_outlast_a_shutdown_are_told_so(serve, reader, png, until, monkeypatch, caplog):
+    monkeypatch.setattr(listening, "GRACE_SECONDS", 0.01)
+    client = serve()
+    reader.may_finish.clear()
+    streamed = begin(client, **upload(png, stream="true")).getresponse()
+    plain = begin(client, **upload(png))
+    until(lambda: images_taken(client) == 2)
+    client.server.should_exit = True
+    refusal = plain.getresponse()
+    assert (refusal.status, b'"code":"stopping"' in refusal.read()) == (503, True)
+    assert b'"code":"stopping"' in streamed.read().partition(b"event: error")[2]
+    assert "Traceback" not in caplog.text
 
 
 def test_a_full_queue_of_images_gives_429_and_holds_up_nothing_else(serve, reader, png, energy_rows, until):

@@ -7,7 +7,6 @@ import shutil
 import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
-from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal
 
@@ -16,6 +15,7 @@ from filelock import FileLock, Timeout
 from chartproof.batch.jobs import Outcome
 from chartproof.batch.recipe import differences
 from chartproof.errors import InputError
+from chartproof.frozen import Frozen
 from chartproof.results import Usage
 
 FORMAT = "chartproof-batch-1"
@@ -29,25 +29,27 @@ _LONGEST_LINE = 2**30
 _UNSAFE = re.compile("[\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
 
 
-@dataclass(frozen=True)
-class Entry:
+class Entry(Frozen):
     """What a batch needs to know of a line. `shaky`: a result for which a critic failed."""
 
     key: str
     digest: str
     state: State
     shaky: bool = False
-    usage: Usage = field(default_factory=Usage)
+    usage: Usage = Usage()
 
     @classmethod
     def of(cls, line: dict[str, Any]) -> "Entry":
+        """Raises if the line was damaged or edited out of shape."""
         state: State = "done"
         if "error" in line:
             state = line["error_kind"]
         elif "fixed" in line and line["faithfulness"] != 1:
             state = "unsupported"
         shaky = any(sentence["cause"] == "critic_failed" for sentence in line.get("sentences", []))
-        return cls(str(line["id"]), line["batch"]["input"], state, shaky, Usage(**line.get("usage", {})))
+        key, digest = str(line["id"]), line["batch"]["input"]
+        f"{key}{digest}".encode()  # half a surrogate pair would stop the plan's database
+        return cls(key=key, digest=digest, state=state, shaky=shaky, usage=line.get("usage", {}))
 
 
 class Output:
@@ -135,11 +137,12 @@ class Output:
                 if entry := self._entry(raw):
                     ours = True
                     yield entry, raw
-                elif self._ragged and (ours or _OPENING.startswith(raw[: len(_OPENING)])):
+                elif self._ragged and _is_torn(raw):
                     return
-                elif raw.strip() and ours:
+                elif raw.strip() and (ours or raw.startswith(_OPENING)):
                     raise InputError(
-                        f"Line {number} of {self.name} is not a batch's. Delete that line, and run again."
+                        f"Line {number} of {self.name} is damaged, or not a batch's. "
+                        "Delete that line, and run again."
                     )
                 elif raw.strip():
                     raise InputError(
@@ -165,7 +168,7 @@ class Output:
                 "Use the same settings, or name another output."
             )
         # An error under other settings, such as a mistyped model, says nothing of these.
-        return Entry(entry.key, "", entry.state) if other else entry
+        return Entry(key=entry.key, digest="", state=entry.state) if other else entry
 
     def _mend(self) -> None:
         with self._path.open("r+b") as file:
@@ -189,3 +192,8 @@ class Output:
             raise InputError(
                 f"{self.name} cannot be written: {error.strerror}. Mend that, and run again to go on."
             ) from None
+
+
+def _is_torn(raw: bytes) -> bool:
+    """Whether it is the start of a line of ours. A power cut may leave zeros in place of any of it."""
+    return _OPENING.startswith(raw[: len(_OPENING)].partition(b"\0")[0])

@@ -1,7 +1,9 @@
 """What every request passes: the check of where it is from, the headers, the log and the metrics."""
 
+import asyncio
 import time
 
+from fastapi.sse import format_sse_event
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -30,13 +32,13 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self.app(scope, receive, send)
-        connection, start, status = HTTPConnection(scope), time.monotonic(), 0
+        connection, start, status, kind = HTTPConnection(scope), time.monotonic(), 0, ""
 
         async def send_with_headers(message: Message) -> None:
-            nonlocal status
+            nonlocal status, kind
             if message["type"] == "http.response.start":
-                status = message["status"]
-                MutableHeaders(scope=message).update(HEADERS)
+                (headers := MutableHeaders(scope=message)).update(HEADERS)
+                status, kind = message["status"], headers.get("content-type", "")
             await send(message)
 
         try:
@@ -47,6 +49,14 @@ class Gate:
             if status:
                 raise
             await failure_of(error).response()(scope, receive, send_with_headers)
+        except asyncio.CancelledError:  # the server stops, and the time for running requests is over
+            failure = Failure("stopping")
+            if not status:
+                await failure.response()(scope, receive, send_with_headers)
+            elif kind.startswith("text/event-stream"):
+                status = failure.status
+                event = format_sse_event(event="error", data_str=failure.body.model_dump_json())
+                await send({"type": "http.response.body", "body": event})
         finally:
             # The route as it is declared: a path or a query could hold anything, even a key.
             route, seconds = getattr(scope.get("route"), "path", "other"), time.monotonic() - start

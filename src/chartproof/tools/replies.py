@@ -10,7 +10,7 @@ from chartproof.claims.grid import Side
 from chartproof.results import Localized, Report, Summary
 from chartproof.tools.query import Table
 from chartproof.tools.query.units import unit_name
-from chartproof.tools.words import clipped, error, note
+from chartproof.tools.words import clipped, error, note, visible
 
 Reply = dict[str, Any]
 
@@ -21,7 +21,7 @@ END_ROWS = 5  # shown at each end of a longer table
 MOST_WARNINGS = 8
 MOST_PROBLEMS = 20
 LONGEST_SENTENCE = 400
-LONGEST_REPAIR = 4_000
+LONGEST_PASSAGE = 4_000  # a summary, or a text that was repaired
 LONGEST_TEXT = 40_000
 
 
@@ -53,7 +53,8 @@ def of_chart(table: Table) -> Reply:
 
 
 def of_summary(summary: Summary) -> Reply:
-    return {"text": summary.text, "language": summary.language, "warnings": summary.warnings}
+    text = clipped(summary.text, LONGEST_PASSAGE)  # only labels that are texts of their own make it longer
+    return {"text": text, "language": summary.language, "warnings": summary.warnings}
 
 
 def of_localized(result: Localized) -> Reply:
@@ -82,8 +83,8 @@ def of_report(report: Report) -> Reply:
         notes=[note("no_claim")] * (not claims),
         warnings=report.warnings,
     )
-    if problems and len(report.fixed or "") <= LONGEST_REPAIR:
-        reply["fixed"] = report.fixed
+    if problems and len(fixed := visible(report.fixed or "")) <= LONGEST_PASSAGE:
+        reply["fixed"] = fixed
     return reply
 
 

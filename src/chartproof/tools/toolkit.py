@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any, Literal
@@ -159,9 +160,12 @@ class Toolkit:
 
     async def _read_file(self, file: File, name: str, how: Mapping[str, Any]) -> Chart:
         """The pipeline gets a copy, so that it opens nothing but the bytes that were allowed."""
-        with TemporaryDirectory() as folder:
-            copy = Path(folder, file.name)
-            await asyncio.to_thread(copy.write_bytes, file.data)
+        with ExitStack() as stack:
+            try:
+                copy = Path(stack.enter_context(TemporaryDirectory()), file.name)
+                await asyncio.to_thread(copy.write_bytes, file.data)
+            except OSError as failure:
+                raise error("no_copy", path=quoted(name), cause=failure.strerror) from None
             try:
                 return await self.pipeline.aread(f"{copy}{file.part}", **how)
             except InputError as failure:

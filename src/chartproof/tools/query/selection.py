@@ -34,7 +34,7 @@ class Selection:
     def _find(self, label: str, side: Side) -> Found:
         found = self.table.find(label, side)
         if len(found.members) > 2 and self.is_time(found.side):
-            first, last = (self.table.label(found.side, found.members[at]) for at in (0, -1))
+            first, last = (self.names(found.side, [found.members[at]]) for at in (0, -1))
             self._readings.append(note("read_as_span", given=quoted(label), first=first, last=last))
         elif not found.exact:
             self._readings.append(note("read_as", given=quoted(label), labels=self.names(*found[:2])))

@@ -10,7 +10,7 @@ from chartproof.claims.grid import Grid, Side, measure
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.terms import Names, Stretch, plays
 from chartproof.claims.wording import Wording
-from chartproof.tools.words import LONGEST_LABEL, WORDS, clipped, error, nearest, quoted
+from chartproof.tools.words import LONGEST_LABEL, WORDS, clipped, error, nearest, quoted, visible
 
 
 class Found(NamedTuple):
@@ -96,4 +96,4 @@ class Table:
 
 
 def _key(text: str) -> str:
-    return re.sub(r"[\s_]+", " ", text).strip().casefold()
+    return re.sub(r"[\s_]+", " ", visible(text)).strip().casefold()
