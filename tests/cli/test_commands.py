@@ -119,7 +119,7 @@ def test_eval_critic_prints_its_metrics(cli, tmp_path, energy_rows):
     assert (metrics["items"], metrics["skipped"], metrics["balanced_accuracy"]) == (2, 1, 1)
     readable = cli("eval", "critic", tmp_path / "data.jsonl", "--critic", "code").out
     assert re.search(r"Balanced accuracy +100.0%", readable)
-    assert re.search(r"value_error +0 of 1", readable)
+    assert re.search(r"value_error +1 +0\n", readable)
 
 
 @pytest.mark.parametrize(
@@ -155,4 +155,4 @@ def flags(command):
 
 def test_every_flag_is_in_the_manual(pytestconfig):
     manual = "".join(page.read_text("utf-8") for page in pytestconfig.rootpath.glob("docs/*.md"))
-    assert set(flags(parser())) <= set(re.findall(r"--[a-z-]+", manual))
+    assert set(flags(parser())) <= set(re.findall(r"--[a-z\d-]+", manual))

@@ -26,7 +26,7 @@ from chartproof.graphs import cascade
 from chartproof.graphs.guard import unstreamed
 from chartproof.graphs.stages import Stages
 from chartproof.guard.cutting import Piece
-from chartproof.guard.words import WORDS, is_talk
+from chartproof.guard.words import WORDS
 from chartproof.results import Cause, Judgement
 
 _linker = lru_cache(maxsize=4)(Linker)
@@ -35,7 +35,7 @@ _linker = lru_cache(maxsize=4)(Linker)
 class Judged(NamedTuple):
     piece: Piece
     judgement: Judgement
-    passage: Passage | None = None  # where the reader stood; None for talk and code, which are skipped
+    passage: Passage | None = None  # where the reader stood; None for code, which is skipped
     earlier: tuple[str, ...] = ()  # what a voter may need to understand it
     points_back: bool = False
 
@@ -88,9 +88,6 @@ class Judge:
             return Judged(piece, _unverified("not_understood", WORDS["reasons"]["number"]))
         parse, after = engine.parser.read(text, passage)
         ruling = rule(parse, engine.grid)
-        own = [term for term in parse.terms if term.start >= parse.offset]
-        if ruling.cause in cascade.OPEN_CAUSES and is_talk(text, own):
-            return Judged(piece, _unverified("no_claim", WORDS["reasons"]["talk"]))
         judgement = ruling.judgement(engine.wording)
         if ruling.cause == "no_claim" and is_foreign(text, self.link(text)):  # such as a bare heading
             judgement = _unverified("not_understood", WORDS["reasons"]["foreign"])
