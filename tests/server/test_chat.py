@@ -1,6 +1,7 @@
 """The official openai client, unchanged."""
 
 import base64
+import re
 
 import openai
 import pytest
@@ -119,3 +120,12 @@ def test_an_error_in_mid_stream_is_raised(serve, reader, image, monkeypatch):
     stream = ask(serve(deadline=1), picture(image), stream=True)
     with pytest.raises(openai.APIError, match="no result within"):
         list(stream)
+
+
+def test_the_manuals_examples_run(client, pytestconfig, monkeypatch, capsys):
+    monkeypatch.chdir(pytestconfig.rootpath)
+    page = (pytestconfig.rootpath / "docs/server.md").read_text(encoding="utf-8")
+    examples = "\n".join(re.findall(r"```python\n(.*?)```", page, re.DOTALL))
+    exec(examples.replace("http://127.0.0.1:8000", str(client.base_url)), names := {})
+    assert "Le graphique" in capsys.readouterr().out
+    assert "/v1/check" in names["app"].openapi()["paths"]
