@@ -1,3 +1,7 @@
+import pickle
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from chartproof import ledger
@@ -31,3 +35,44 @@ def test_a_damaged_store_is_a_warning(folder):
         store.put("key", "text")
         assert store.get("key") is None
     assert "cannot be used" in entries.warnings[0]
+
+
+def test_the_first_value_added_stays_until_it_is_removed():
+    store = Store("things", 1, str)
+    assert [store.add("key", text) for text in ("first", "second")] == ["first", "first"]
+    store.remove("key")
+    assert store.add("key", "third") == store.get("key") == "third"
+
+
+def database(folder):
+    return closing(sqlite3.connect(folder / "things-v1" / "cache.db", isolation_level=None))
+
+
+def test_damaged_settings_are_a_warning(folder):
+    Store("things", 1, str).put("key", "text")
+    with database(folder) as damaged, ledger.recording() as entries:
+        damaged.execute("UPDATE Settings SET value = 'junk' WHERE key = 'eviction_policy'")
+        assert Store("things", 1, str).add("key", "new") == "new"
+    assert "cannot be used" in entries.warnings[0]
+
+
+def test_a_pickle_is_never_loaded(folder):
+    store = Store("things", 1, str)
+    store.put("key", "text")
+    with database(folder) as foreign:
+        foreign.execute("UPDATE Cache SET mode = 4, value = ?", [pickle.dumps('"unpickled"')])
+    assert store.get("key") is None
+    assert store.add("key", "new") == store.get("key") == "new"
+
+
+def test_a_store_that_stays_locked_is_waited_for_once(folder, monkeypatch):
+    monkeypatch.setattr("chartproof.store._PATIENCE", 0.05)
+    store = Store("things", 1, str)
+    store.put("key", "text")
+    with database(folder) as other, ledger.recording() as entries:
+        other.execute("BEGIN IMMEDIATE")
+        assert store.add("second", "text") == "text"
+        other.execute("ROLLBACK")
+        store.put("third", "text")
+    assert Store("things", 1, str).get("third") is None
+    assert ["locked" in warning for warning in entries.warnings] == [True]

@@ -4,7 +4,6 @@ import asyncio
 import hashlib
 import json
 import os
-import sqlite3
 from collections.abc import Iterable
 from weakref import WeakValueDictionary
 
@@ -15,27 +14,10 @@ from chartproof.store import Store
 _VERSION = 1
 
 
-class _Replies(Store[list[Reply]]):
-    """Each value is one reply, or none if it was forgotten."""
-
-    def add(self, key: object, reply: Reply) -> Reply:
-        """Keep the reply unless another is there, in one transaction. Returns the one that is kept."""
-        from diskcache import Timeout
-
-        try:
-            with self._cache.transact():
-                if earlier := self.get(key):
-                    return earlier[0]
-                self.put(key, [reply])
-        except (OSError, sqlite3.Error, Timeout) as error:
-            self._warn(error)
-        return reply
-
-
 class ReplyCache:
     def __init__(self, identity: object) -> None:
         self._identity = identity
-        self._store = _Replies("replies", _VERSION, list[Reply])
+        self._store = Store("replies", _VERSION, tuple[Reply])  # the format has each in a list of one
         self._turns: WeakValueDictionary[tuple[int, str], asyncio.Lock] = WeakValueDictionary()
 
     def key(self, prompt: Prompt, temperature: float) -> str:
@@ -62,8 +44,7 @@ class ReplyCache:
         # Failures may be chance. A reply that ran to the token limit is the model's answer, and paid for.
         if reply.problem not in (None, CUT_OFF):
             return reply
-        text = reply.text.encode(errors="replace").decode()  # JSON may bring half a surrogate pair
-        return self._store.add([key, index], Reply(text, reply.problem))
+        return self._store.add([key, index], (reply,))[0]
 
     def forget(self, key: str, index: int) -> None:
-        self._store.put([key, index], [])
+        self._store.remove([key, index])
