@@ -64,10 +64,17 @@ def _shared_loop() -> asyncio.AbstractEventLoop:
     if pid not in _shared:
         loop = asyncio.new_event_loop()
         if _shared.setdefault(pid, loop) is loop:  # atomic, where a lock could be inherited held
-            threading.Thread(target=loop.run_forever, name="chartproof-requests", daemon=True).start()
+            threading.Thread(target=_serve, args=[loop], name="chartproof-requests", daemon=True).start()
         else:
             loop.close()
     return _shared[pid]
+
+
+def _serve(loop: asyncio.AbstractEventLoop) -> None:
+    while True:
+        # From a user's model or callback, these reach their caller, but also stop the loop that all wait on.
+        with suppress(SystemExit, KeyboardInterrupt):
+            loop.run_forever()
 
 
 @atexit.register

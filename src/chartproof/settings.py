@@ -7,7 +7,7 @@ from difflib import get_close_matches
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
+from pydantic import AfterValidator, BeforeValidator, Field, PositiveInt, SecretStr, ValidationError
 from pydantic.fields import FieldInfo
 from pydantic_settings import (
     BaseSettings,
@@ -31,6 +31,17 @@ CheckpointName = Annotated[
 ]
 
 
+def _with_a_home(path: Path) -> Path:
+    try:
+        path.expanduser()
+    except RuntimeError:
+        raise ValueError("should name a home folder that exists after its ~") from None
+    return path
+
+
+Place = Annotated[Path, AfterValidator(_with_a_home)]
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix=PREFIX,
@@ -43,7 +54,7 @@ class Settings(BaseSettings):
     )
 
     model: str | None = Field(None, min_length=1)
-    base_url: str | None = Field(None, pattern=r"^https?://\S+$")
+    base_url: str | None = Field(None, pattern=r"^https?://\S+$", repr=False)  # it may hold a password
     api_key: SecretStr | None = None
     preset: Literal["default", "paper"] = "default"
     candidates: int = Field(10, ge=1, le=MAX_CANDIDATES)
@@ -65,11 +76,11 @@ class Settings(BaseSettings):
     max_requests: int | None = Field(None, ge=0)
     input_price: float | None = Field(None, ge=0)  # U.S. dollars for a million tokens
     output_price: float | None = Field(None, ge=0)
-    prompt_folder: Path | None = None
+    prompt_folder: Place | None = None
     prompts: dict[str, PositiveInt] = {}  # versions, by the prompt's name
     derenderer: Literal["auto", "deplot", "vision"] = "auto"
-    deplot_folder: Path | None = None
-    lexicon: Path | None = None
+    deplot_folder: Place | None = None
+    lexicon: Place | None = None
     cache: bool = True
 
     @classmethod

@@ -1,6 +1,8 @@
 """Samples, limits, routing and accounting."""
 
 import asyncio
+import json
+import logging
 import subprocess
 import sys
 import threading
@@ -91,6 +93,33 @@ def test_a_rejection_for_another_cause_teaches_nothing(server, connect, ask):
     assert server.requests[-1].n == 4
 
 
+@routes_with_n
+def test_an_error_that_echoes_the_request_teaches_nothing(server, connect, ask, entries):
+    server.answer = lambda request: request.error(422, f"Bad input: {json.dumps(request.body)}")
+    client = connect()
+    assert all(reply.problem for reply in ask(client, 2))
+    server.script()
+    ask(client, 2)
+    assert {"n", "temperature", "max_tokens"} <= server.requests[-1].body.keys()
+    assert not entries.warnings
+
+
+@routes_with_n
+def test_only_the_prompt_that_crowds_the_context_goes_without_a_token_limit(server, connect, ask):
+    server.script(lambda request: request.error(400, "max_tokens is more than the context length leaves."))
+    client = connect(max_tokens=77)
+    assert ask(client) == ask(client, text="Bye.") == [HELLO]
+    assert [request.body.get("max_tokens") for request in server.requests] == [77, None, 77]
+
+
+@openai_route
+def test_the_samples_that_had_room_to_think_are_kept(server, connect, ask):
+    endings = {"": "length", "Quick.": "stop"}
+    choices = [{"message": {"content": text}, "finish_reason": ending} for text, ending in endings.items()]
+    server.script(lambda request: request.send(200, json.dumps({"choices": choices})))
+    assert ask(connect(), 2) == [Reply("Quick."), HELLO]
+
+
 @pytest.mark.parametrize("cut", ["", "<think>Let me see"])
 def test_a_model_that_thinks_is_given_room(server, connect, ask, cut):
     def answer(request):
@@ -161,11 +190,20 @@ def test_cancelling_hangs_up_and_sends_no_more(server, connect, prompt, ask):
 def test_a_custom_server_gets_none_of_the_openai_credentials(server, ask, monkeypatch, name, sent):
     for variable in ("API_KEY", "ADMIN_KEY", "ORG_ID", "PROJECT_ID"):
         monkeypatch.setenv(f"OPENAI_{variable}", "private-value")
+    monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Gateway: private-value\nauthorization: private-value")
     assert ask(Client(name, base_url=server.url)) == [HELLO]
     [request] = server.requests
     assert request.body["model"] == sent
     assert "private-value" not in str(request.headers)
     assert "Authorization" not in request.headers
+
+
+@pytest.mark.parametrize("own", [None, "own-key"])
+def test_litellm_does_not_fall_back_on_openais_key(server, ask, monkeypatch, own):
+    monkeypatch.setenv("OPENAI_API_KEY", "private-value")
+    monkeypatch.setenv("LITELLM_PROXY_API_KEY", own or "")
+    assert ask(Client("litellm_proxy/model", base_url=server.url)) == [HELLO]
+    assert server.requests[0].headers["Authorization"] == f"Bearer {own or 'none'}"
 
 
 @pytest.fixture
@@ -246,6 +284,16 @@ def test_a_password_in_the_url_is_not_shown(server, ask):
     with pytest.raises(ModelError) as raised:
         ask(client)
     assert "swordfish" not in f"{raised.value} {client!r}"
+
+
+def test_a_base_url_keeps_its_login_and_query(server, ask, caplog):
+    server.answer = lambda request: request.chat("Got sword@fish and query-secret.")
+    url = f"{server.url}/v1?api-version=1&key=query-secret".replace("//", "//me:sword%40fish@")
+    with caplog.at_level(logging.DEBUG):
+        assert ask(Client("model", base_url=url)) == [Reply("Got [key] and [key].")]
+    assert server.requests[0].path == "/v1/chat/completions?api-version=1&key=query-secret"
+    assert server.requests[0].headers["Authorization"] == "Basic bWU6c3dvcmRAZmlzaA=="
+    assert "sword" not in caplog.text
 
 
 def test_any_langchain_model_works(ask, entries):

@@ -1,7 +1,9 @@
 """What the client does when a server misbehaves, by every route."""
 
 import asyncio
+import gzip
 import json
+import os
 import socket
 import time
 import traceback
@@ -12,8 +14,9 @@ import pytest
 
 from chartproof import loop
 from chartproof.errors import ModelError
-from chartproof.llm import Reply
+from chartproof.llm import Client, Reply
 from chartproof.llm.failures import diagnose
+from chartproof.llm.prices import Price
 
 pytestmark = pytest.mark.usefixtures("no_backoff")
 
@@ -122,6 +125,12 @@ def test_retry_after_is_seconds_or_a_date_and_is_capped(header, seconds):
     assert diagnose(error).retry_after == pytest.approx(seconds, rel=0.2)
 
 
+def test_retry_after_in_milliseconds_comes_first():
+    error = Exception()
+    error.response = SimpleNamespace(headers={"retry-after": "2", "retry-after-ms": "1500"})
+    assert diagnose(error).retry_after == 1.5
+
+
 def stall_mid_reply(request):
     request.send(200, '{"choices": [', length=1000)
     request.stall()
@@ -145,6 +154,7 @@ def test_a_stalled_request_times_out_and_is_retried_once(server, connect, ask, e
 NOISE = {
     "html": lambda request: request.send(200, "<html>Log in</html>", {"Content-Type": "text/html"}),
     "broken json": lambda request: request.send(200, '{"choices": [{"mess'),
+    "nested too deeply": lambda request: request.send(200, "[" * 5000),
     "nothing": lambda request: request.send(200, ""),
     "a list": lambda request: request.send(200, "[1]"),
     "no choices": lambda request: request.send(200, '{"id": "1"}'),
@@ -189,6 +199,54 @@ def test_an_unfinished_reply_has_no_text(server, connect, ask, entries, text, en
     assert entries.usage.output_tokens == 10
 
 
+@pytest.mark.parametrize("route", ["openai", "litellm"])
+@pytest.mark.parametrize("ending", ["error", "network_error"])
+def test_a_reply_that_the_provider_broke_off_has_no_text(server, connect, ask, ending):
+    server.answer = lambda request: request.chat("Solar was 2", ending=ending)
+    assert ask(connect()) == [Reply(problem="the server broke off the reply")]
+
+
+@pytest.mark.parametrize("route", ["openai"])
+@pytest.mark.parametrize("status", [200, 500])
+@pytest.mark.parametrize("packed", [False, True])
+def test_an_endless_answer_is_cut_short(server, connect, ask, monkeypatch, status, packed):
+    def endless(request):
+        request.send(status, "", {"Content-Encoding": "gzip"} if packed else {}, length=10**12)
+        request.wfile.write(gzip.compress(b" " * 2_000_000) if packed else b" " * 2_000_000)
+        request.stall()
+
+    monkeypatch.setattr("chartproof.llm.backends._MAX_BYTES", 1_000_000)
+    server.answer = endless
+    assert "ran past 1,000,000 bytes" in ask(connect(retries=0))[0].error
+
+
+def test_a_reply_far_past_the_token_limit_is_not_used(server, connect, ask):
+    server.answer = lambda request: request.chat("Solar rose. " * 10_000)
+    assert ask(connect()) == [Reply(problem="the reply was over 100,000 characters long")]
+
+
+@pytest.mark.parametrize("route", ["openai", "litellm"])
+@pytest.mark.parametrize("count", [-(10**9), 10**400, None], ids=["negative", "huge", "null"])
+def test_a_count_that_cannot_be_true_is_unknown(server, connect, ask, entries, count):
+    server.answer = lambda request: request.chat(prompt_tokens=count)
+    assert ask(connect(price=Price.per_million(1, 1))) == [HELLO]
+    assert (entries.usage.input_tokens, entries.usage.cost) == (0, None)
+
+
+@pytest.mark.parametrize("route", ["openai"])
+def test_half_a_character_and_an_odd_ending_do_no_harm(server, connect, ask):
+    server.answer = lambda request: request.chat("Hello \ud800.", ending=7)
+    assert ask(connect()) == [Reply("Hello ?.")]
+
+
+def test_an_sdk_that_finds_no_credentials_is_not_retried(server, ask, monkeypatch):
+    for name in [name for name in os.environ if name.startswith("AZURE_")]:
+        monkeypatch.delenv(name)
+    with pytest.raises(ModelError, match="API key is missing"):
+        ask(Client("azure/model", base_url=server.url))
+    assert not server.requests
+
+
 def test_a_prompt_too_long_for_the_model_fails_alone(server, connect, ask):
     server.answer = lambda request: request.error(400, "This model's maximum context length is 4096 tokens.")
     client = connect()
@@ -198,7 +256,9 @@ def test_a_prompt_too_long_for_the_model_fails_alone(server, connect, ask):
 
 def test_a_prompt_that_the_server_cut_in_silence_fails(server, connect, ask):
     server.answer = lambda request: request.chat(prompt_tokens=4096)
-    assert "longer than the model can read" in ask(connect(), text="1, 2, " * 9000)[0].problem
+    assert "longer than the model can read" in ask(connect(), text='["2019", "26"]\n' * 1200)[0].problem
+    assert ask(connect(), text='["2019", "26"]\n' * 580) == [HELLO]
+    assert ask(connect(), text="महाराष्ट्र राज्य " * 1200) == [HELLO]
 
 
 @pytest.mark.parametrize("source", ["argument", "environment"])

@@ -43,6 +43,15 @@ def test_errors_come_through():
         loop.run(under_a_loop())
 
 
+def test_an_exit_reaches_its_caller_and_the_shared_loop_goes_on():
+    async def leave():
+        sys.exit(4)
+
+    with pytest.raises(SystemExit):
+        loop.run(asyncio.wait_for(loop.on_shared_loop(leave()), 30))
+    assert loop.run(asyncio.wait_for(nested(0), 30)) == ""
+
+
 def test_the_threads_own_loop_is_left_in_place():
     with asyncio.Runner() as runner:
         own = runner.get_loop()

@@ -84,3 +84,12 @@ def test_the_key_is_never_shown():
         with pytest.raises(InputError) as caught:
             Pipeline(**settings)
         assert "hunter2" not in str(caught.value)
+
+
+def test_a_password_in_the_base_url_is_not_shown():
+    assert "swordfish" not in repr(Pipeline("any", base_url="http://me:swordfish@127.0.0.1/v1").settings)
+
+
+def test_a_path_under_an_unknown_home_gets_one_line():
+    with pytest.raises(InputError, match="prompt_folder should name a home folder"):
+        Pipeline(prompt_folder="~no-such-user/prompts")

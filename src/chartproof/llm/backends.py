@@ -5,11 +5,13 @@ import logging
 import os
 import threading
 import warnings
-from collections.abc import Callable
+from base64 import b64encode
+from collections.abc import AsyncIterator, Callable
+from contextlib import aclosing
 from contextvars import Context
 from functools import cache
 from typing import TYPE_CHECKING, Any, Protocol
-from urllib.parse import urlsplit
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 from chartproof.llm.failures import Failure
 from chartproof.llm.prices import Price, listed_price
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
 
 _OPENAI_URL = "https://api.openai.com/v1"
 _CONNECT_TIMEOUT = 5.0
+_MAX_BYTES = 32_000_000  # of an answer; a hundred long replies with their thoughts take a third of it
 # litellm's names for kinds of server. Before any other slash stands a model's maker, as in "google/gemma-3".
 _SERVER_KINDS = ("azure/", "hosted_vllm/", "litellm_proxy/", "lm_studio/", "ollama/", "ollama_chat/")
 _importing = threading.Lock()  # threads that import a large package together can see it half made
@@ -82,15 +85,24 @@ class OpenAIBackend:
     takes_marks = False
 
     def __init__(self, model: str, base_url: str | None, key: str | None) -> None:
-        import openai.resources.chat  # noqa: F401
+        import openai.resources.chat
 
         self._model = model
-        self._url = (base_url or _usual_url()).rstrip("/")
-        self._official = _is_official(self._url)
+        address = (base_url or _usual_url()).rstrip("/")
+        self._official = _is_official(address)
         self._price = price_of(f"openai/{model}", base_url)
+        # The SDK would put its path after a query, and log a password.
+        url = urlsplit(address)
+        self._url = url._replace(netloc=url.netloc.rpartition("@")[2], query="", fragment="").geturl()
+        self._query = dict(parse_qsl(url.query))
         # The environment's credentials are meant for the environment's server, and go to no other.
-        self._usual = self._url == _usual_url()
-        self._key = key or (os.environ.get("OPENAI_API_KEY", "").strip() if self._usual else "")
+        is_usual = address == _usual_url()
+        self._key = key or (os.environ.get("OPENAI_API_KEY", "").strip() if is_usual else "")
+        self._headers: dict[str, Any] = dict.fromkeys([] if is_usual else _ambient_headers(), openai.omit)
+        self._headers["Authorization"] = f"Bearer {self._key}" if self._key else openai.omit
+        if url.username or url.password:
+            login = unquote(f"{url.username}:{url.password or ''}")
+            self._headers["Authorization"] = f"Basic {b64encode(login.encode()).decode()}"
         self.token_limits: tuple[str, ...] = (
             ("max_completion_tokens",) if self._official else ("max_tokens", "max_completion_tokens")
         )
@@ -100,26 +112,18 @@ class OpenAIBackend:
 
         if self._official and not self._key:
             raise Failure("bad_key", "none is set")
-        headers: dict[str, Any] = {"Authorization": f"Bearer {self._key}" if self._key else openai.omit}
-        if not self._usual:
-            headers |= {"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit}
         sdk = openai.AsyncOpenAI(
             api_key=self._key or "none",
             base_url=self._url,
+            default_query=self._query,
             max_retries=0,
             timeout=openai.Timeout(None, connect=_CONNECT_TIMEOUT),  # the client times the whole request
             http_client=_connections(asyncio.get_running_loop()),
         )
         response = await sdk.chat.completions.create(
-            model=self._model, messages=request.messages(), extra_headers=headers, **request.options
+            model=self._model, messages=request.messages(), extra_headers=self._headers, **request.options
         )
-        return _read(response, lambda: self._cost(response.usage))
-
-    def _cost(self, usage: Any) -> float | None:
-        if usage is None or self._price is None:
-            return None
-        cached = getattr(usage.prompt_tokens_details, "cached_tokens", 0) or 0
-        return self._price.of(usage.prompt_tokens, usage.completion_tokens, cached)
+        return _read(response, self._price.of if self._price else lambda *_: None)
 
 
 class LiteLLMBackend:
@@ -143,7 +147,7 @@ class LiteLLMBackend:
         self._arguments = {
             "model": model,
             "api_base": base_url,
-            "api_key": key,
+            "api_key": key or ("none" if _would_send_openais_key(model, base_url) else None),
             "timeout": timeout,
             "max_retries": 0,
             "num_retries": 0,
@@ -155,7 +159,8 @@ class LiteLLMBackend:
         response = await litellm.acompletion(
             messages=request.messages(), **self._arguments, **request.options
         )
-        return _read(response, lambda: response._hidden_params.get("response_cost"))
+        # A price that litellm cannot find may come as 0, with which no budget would ever be reached.
+        return _read(response, lambda *_: response._hidden_params.get("response_cost") or None)
 
 
 class LangChainBackend:
@@ -200,6 +205,31 @@ class LangChainBackend:
             return await self._invoke(request, None)
 
 
+def _ambient_headers() -> list[str]:
+    """Those that the openai SDK fills in from the environment, besides the key."""
+    custom = [
+        line.partition(":")[0].strip() for line in os.environ.get("OPENAI_CUSTOM_HEADERS", "").split("\n")
+    ]
+    others = [name for name in custom if name and name.lower() != "authorization"]
+    return ["OpenAI-Organization", "OpenAI-Project", *others]
+
+
+def _would_send_openais_key(model: str, base_url: str | None) -> bool:
+    """litellm falls back on it for a provider that speaks OpenAI's protocol and has no key of its own."""
+    import litellm
+    from litellm.constants import openai_compatible_providers
+
+    if not os.environ.get("OPENAI_API_KEY"):
+        return False
+    try:
+        _, provider, own_key, _ = litellm.get_llm_provider(model, api_base=base_url)
+    except Exception:  # the request will fail in the same way, and that is reported
+        return False
+    named = (name for name, value in os.environ.items() if value and name.startswith(provider.upper()))
+    finds_one_later = provider.startswith("azure") or any(name.endswith("KEY") for name in named)
+    return provider in openai_compatible_providers and not own_key and not finds_one_later
+
+
 def _without_images(record: logging.LogRecord) -> bool:
     record.msg, record.args = hide_images(record.getMessage()), None
     return True
@@ -210,12 +240,27 @@ def _connections(loop: asyncio.AbstractEventLoop) -> "DefaultAsyncHttpxClient":
     """One pool for all clients, so that short-lived ones leave no sockets behind."""
     from openai import DefaultAsyncHttpxClient
 
-    return DefaultAsyncHttpxClient()
+    return DefaultAsyncHttpxClient(event_hooks={"response": [_limit_size]})
 
 
-def _read(response: Any, cost: Callable[[], float | None]) -> Completion:
+async def _limit_size(response: Any) -> None:
+    """The SDK reads an answer whole, and an endless one would fill the memory before the time is up."""
+    unpacked = response.aiter_bytes
+
+    async def limited() -> AsyncIterator[bytes]:
+        size = 0
+        async with aclosing(unpacked()) as parts:
+            async for part in parts:
+                if (size := size + len(part)) > _MAX_BYTES:
+                    raise Failure("noise", f"it ran past {_MAX_BYTES:,} bytes")
+                yield part
+
+    response.aiter_bytes = limited
+
+
+def _read(response: Any, cost: Callable[[int, int, int], float | None]) -> Completion:
     try:
-        completion = Completion.from_chat(response, cost())
+        completion = Completion.from_chat(response, cost)
     except (AttributeError, LookupError, TypeError, ValueError):  # the SDKs pass on whatever came
         raise Failure("noise", str(getattr(response, "error", ""))) from None
     if not completion.choices:

@@ -27,16 +27,19 @@ class Budget:
     @asynccontextmanager
     async def hold(self, samples: int, most: Callable[[int], float]) -> AsyncIterator[Hold]:
         """Admit one request for up to so many samples, of which n cost at most `most(n)`."""
+        loop = asyncio.get_running_loop()
         while problem := self._obstacle(cost := 0 if self.max_cost is None else most(samples)):
-            if self._under_way:  # they may cost less than was set aside, and an error would cancel them
-                await asyncio.wait(self._under_way.values(), return_when=asyncio.FIRST_COMPLETED)
+            # Those under way may cost less than was set aside, and an error would cancel them.
+            # A forked child never sees the end of its parent's.
+            if ends := [end for end in self._under_way.values() if end.get_loop() is loop]:
+                await asyncio.wait(ends, return_when=asyncio.FIRST_COMPLETED)
             elif samples > 1:
                 samples -= 1
             else:
                 raise BudgetError(problem)
         hold = Hold(samples, cost)
         self._requests += 1
-        self._under_way[hold] = asyncio.get_running_loop().create_future()
+        self._under_way[hold] = loop.create_future()
         try:
             yield hold
         finally:

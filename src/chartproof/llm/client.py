@@ -21,7 +21,8 @@ from chartproof.llm.line import Line
 from chartproof.llm.prefixes import Prefixes, worth_marking
 from chartproof.llm.prices import Price
 from chartproof.llm.rehearsal import UnaskedError, is_rehearsal
-from chartproof.llm.replies import Completion, Reply, Request
+from chartproof.llm.replies import CUT_OFF, Completion, Reply, Request
+from chartproof.llm.tokens import fewest_tokens
 from chartproof.prompts import Library, Prompt
 from chartproof.results import Usage
 
@@ -51,6 +52,7 @@ class _Call:
     health: _Health
     repeated: bool  # whether the prompt is sampled more than once
     key: str = ""  # in the cache
+    crowded: bool = False  # whether the model's context has less left than the token limit
     replies: dict[int, Reply] = field(default_factory=dict)
 
 
@@ -88,7 +90,7 @@ class Client:
 
         # What follows is changed on the shared loop only, and so needs no lock.
         self._slots: dict[int, asyncio.Semaphore] = {}  # by process id: a forked child has its own loop
-        self._refused: dict[str, str] = {}  # options, with what the server said of them
+        self._refused: dict[str, str] = {}  # options, each with the kind of failure that was put down to it
         self._thinks = False
         self._health = _Health()
         self._prefixes = Prefixes()
@@ -152,7 +154,7 @@ class Client:
             # The slot is kept between retries, so that a struggling server is not sent the whole queue.
             async with self._prefixes.turn(call.prompt, marks), slots:
                 request = Request(call.prompt, self._options(backend, call, len(missing)), marks)
-                replies = await self._request(backend, request, call.health)
+                replies = await self._request(backend, request, call)
                 for index, reply in zip(missing, replies, strict=False):
                     call.replies[index] = self._cache.keep(call.key, index, reply) if self._cache else reply
 
@@ -164,9 +166,9 @@ class Client:
             for task in tasks:
                 task.cancel()
 
-    async def _request(self, backend: Backend, request: Request, health: _Health) -> list[Reply]:
+    async def _request(self, backend: Backend, request: Request, call: _Call) -> list[Reply]:
         """Up to n replies. None at all means that something was learned, and asking again will go better."""
-        options, n = request.options, request.options.get("n", 1)
+        options, n, health = request.options, request.options.get("n", 1), call.health
         if n > 1 and "n" in self._refused:
             return []
         had_room = self._thinks or self._max_tokens or not options.keys() & backend.token_limits
@@ -179,33 +181,44 @@ class Client:
         try:
             completion: Completion = await retrying(self._attempt, request, health)
         except Failure as failure:
-            if option := failure.blames(options):
-                self._refused[option] = failure.detail
+            if self._learn(failure, request, call):
                 return []
-            for option in ("n", "response_format"):
-                if self._refused.get(option) == failure.detail:  # the same again: it was not at fault
-                    del self._refused[option]
             failed = self._note(failure, request.prompt, health)
         else:
             health.failed_prompts.clear()
-            if completion.ran_out_thinking and not had_room:
-                self._thinks = True
-                return []
-            return [
+            if "temperature" not in options:
+                ledger.current().warn(
+                    f"The model {self.line.name} refused the temperature, and ran at its own."
+                )
+            replies = [
                 Reply(problem=choice.problem) if choice.problem else Reply(choice.answer)
                 for choice in completion.choices[:n]
             ]
+            if completion.ran_out_thinking and not had_room:
+                self._thinks = True
+                return [reply for reply in replies if reply.problem != CUT_OFF]
+            return replies
         if health.error:  # raised out here, so that it holds no reference to the server's own words
             raise ModelError(health.error)
         return [failed] * n
 
+    def _learn(self, failure: Failure, request: Request, call: _Call) -> bool:
+        """Whether there is an option to go without. If the failure outlasts them all, none was at fault."""
+        option = failure.blames(request.options)
+        if option is None:
+            self._refused = {name: kind for name, kind in self._refused.items() if kind != failure.name}
+        elif failure.name == "too_long":
+            call.crowded = True
+        else:
+            self._refused[option] = failure.name
+        return option is not None
+
     def _options(self, backend: Backend, call: _Call, n: int) -> dict[str, Any]:
         options: dict[str, Any] = {"n": n} if n > 1 else {}
-        if "temperature" in self._refused:
-            ledger.current().warn(f"The model {self.line.name} refused the temperature, and ran at its own.")
-        else:
+        if "temperature" not in self._refused:
             options["temperature"] = call.temperature
-        if limit := next((name for name in backend.token_limits if name not in self._refused), None):
+        limit = next((name for name in backend.token_limits if name not in self._refused), None)
+        if limit and not call.crowded:
             options[limit] = self.room(call.prompt)
         if call.prompt.schema and backend.takes_schema and "response_format" not in self._refused:
             schema = {"name": call.prompt.record.name, "schema": call.prompt.schema, "strict": True}
@@ -251,6 +264,7 @@ def _failure(state: tenacity.RetryCallState) -> Failure:
 def _was_cut(prompt: Prompt, completion: Completion) -> bool:
     """Whether the server read only part of the prompt, as Ollama does without saying so.
 
-    No tokenizer packs eight characters of a table into a token, and no context is under 1,000 tokens.
+    No context is under 1,000 tokens. The bound has a margin, for a tokenizer coarser than the usual ones.
     """
-    return 1000 < completion.usage.input_tokens < sum(len(m["content"]) for m in prompt.messages) / 8
+    read, characters = completion.usage.input_tokens, sum(len(m["content"]) for m in prompt.messages)
+    return 1000 < read < max(0.75 * fewest_tokens(prompt), characters / 8)

@@ -33,6 +33,7 @@ class Kind(Frozen):
     classes: frozenset[str] = frozenset()
     statuses: frozenset[int] = frozenset()
     says: str | None = None
+    always_says: str | None = None
     retries: int | Literal["all"] = 0
     scope: Literal["prompt", "request", "client"] = "request"
 
@@ -40,12 +41,11 @@ class Kind(Frozen):
 class Failure(Exception):
     """A request that failed. `detail` is in the server's words, which may hold a key."""
 
-    def __init__(self, name: str, detail: str = "", status: int = 0, retry_after: float = 0) -> None:
+    def __init__(self, name: str, detail: str = "", retry_after: float = 0) -> None:
         super().__init__(name)
         self.name = name
         self.kind = _kinds()[name]
         self.detail = detail
-        self.status = status
         self.retry_after = retry_after
 
     def blames(self, sent: Collection[str]) -> str | None:
@@ -61,22 +61,22 @@ class Failure(Exception):
 
 
 def diagnose(error: Exception) -> Failure:
-    if isinstance(error, Failure):
-        return error
+    if ours := next((cause for cause in _causes(error) if isinstance(cause, Failure)), None):
+        return ours
     classes = {cls.__name__ for cause in _causes(error) for cls in type(cause).__mro__}
     status = getattr(error, "status_code", 0)
     status = status if isinstance(status, int) else 0
     text = str(error)[:_LONGEST_DETAIL]
-    for name, kind in _kinds().items():
-        says = kind.says and _may_say(name, status) and re.search(kind.says, text, re.IGNORECASE)
-        if says or kind.classes & classes or min(status, 500) in kind.statuses:
-            break
-    return Failure(name, _detail(error), status, _retry_after(error))
+    # A busy or broken server may mention a key or a model without their being at fault.
+    is_rejection = status != 429 and status < 500
 
+    def applies(kind: Kind) -> bool:
+        patterns = filter(None, [kind.always_says, kind.says if is_rejection else None])
+        says = any(re.search(pattern, text, re.IGNORECASE) for pattern in patterns)
+        return says or bool(kind.classes & classes) or min(status, 500) in kind.statuses
 
-def _may_say(name: str, status: int) -> bool:
-    """A busy or broken server may mention a key or a model without their being at fault."""
-    return name in ("no_credit", "no_images") or (status != 429 and status < 500)
+    name = next((name for name, kind in _kinds().items() if applies(kind)), "rejected")
+    return Failure(name, _detail(error), _retry_after(error))
 
 
 def _causes(error: BaseException | None) -> Iterator[BaseException]:
@@ -90,11 +90,11 @@ def _detail(error: Exception) -> str:
     body = getattr(error, "body", None)
     if isinstance(body, dict) and isinstance(body.get("message"), str):
         return " ".join(filter(None, [body["message"], body.get("param") and f"({body['param']})"]))
-    return str(error)
+    return str(error).partition("Traceback (most recent call last)")[0]  # litellm adds its own
 
 
 def _retry_after(error: Exception) -> float:
-    """How many seconds the server asked us to wait, given as a number or as a date."""
+    """How many seconds the server asked us to wait, given as a number, in milliseconds or as a date."""
     response = getattr(error, "response", None)
     headers = getattr(error, "litellm_response_headers", None) or getattr(response, "headers", None) or {}
     value = str(headers.get("retry-after", ""))
@@ -102,6 +102,8 @@ def _retry_after(error: Exception) -> float:
     with suppress(ValueError, OverflowError):
         date = parsedate_tz(value)
         seconds = mktime_tz(date) - time.time() if date else float(value)
+    with suppress(ValueError):
+        seconds = float(headers.get("retry-after-ms", "")) / 1000
     return min(seconds, _LONGEST_WAIT) if seconds > 0 else 0
 
 

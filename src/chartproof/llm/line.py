@@ -5,7 +5,6 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING
-from urllib.parse import urlsplit
 
 from pydantic import SecretStr
 
@@ -17,7 +16,7 @@ from chartproof.llm.failures import Failure, diagnose
 from chartproof.llm.identity import display_name, identify
 from chartproof.llm.prices import Price
 from chartproof.llm.replies import Completion, Request
-from chartproof.llm.secrets import Secrets
+from chartproof.llm.secrets import Secrets, keys_in
 from chartproof.llm.tokens import most_tokens
 from chartproof.results import Usage
 
@@ -47,8 +46,7 @@ class Line:
         self.name = display_name(model, base_url)
         self.identify = partial(identify, model, base_url)
         held = [] if isinstance(model, str) else [v for v in vars(model).values() if isinstance(v, SecretStr)]
-        password = urlsplit(base_url or "").password
-        self.secrets = Secrets([key, password, *(secret.get_secret_value() for secret in held)])
+        self.secrets = Secrets([key, *keys_in(base_url or ""), *(one.get_secret_value() for one in held)])
         self.usage = Usage()
         self._model = model if isinstance(model, str) else self.name
         self._open = partial(open_backend, model, base_url, key, timeout)
@@ -117,5 +115,8 @@ class Line:
         usage = completion.usage
         if usage.input_tokens and (self._own_price or usage.cost is None) and self.price:
             usage = usage.model_copy(update={"cost": self.price.of(usage.input_tokens, usage.output_tokens)})
-        choices = [replace(c, content=self.secrets.hide(c.content)) for c in completion.choices]
+        choices = [replace(c, content=self._fit_to_keep(c.content)) for c in completion.choices]
         return replace(completion, choices=choices, usage=usage)
+
+    def _fit_to_keep(self, text: str) -> str:
+        return self.secrets.hide(text.encode(errors="replace").decode())  # JSON may bring half a character

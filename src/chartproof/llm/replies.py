@@ -1,6 +1,7 @@
 """What goes to a model and what comes back, whoever provides it."""
 
 import re
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, Self
 
@@ -10,13 +11,18 @@ from chartproof.results import Usage
 CUT_OFF = "the reply was cut off at the token limit"
 WITHHELD = "the provider withheld the reply"
 EMPTY = "the reply was empty"
+BROKEN_OFF = "the server broke off the reply"
+MAX_CHARACTERS = 100_000  # a server may ignore the token limit, and each sentence would then take votes
+MAX_TOKENS = 10**8  # no request has so many, and a false count would upset the budget
 
 _ENDINGS = {
     **dict.fromkeys(("length", "max_tokens", "max_output_tokens", "incomplete"), CUT_OFF),
     **dict.fromkeys(("model_length", "model_context_window_exceeded"), CUT_OFF),
     **dict.fromkeys(("content_filter", "content_filtered", "guardrail_intervened", "refusal"), WITHHELD),
-    **dict.fromkeys(("safety", "recitation", "blocklist", "prohibited_content", "spii"), WITHHELD),
-    **dict.fromkeys(("error", "abort", "insufficient_system_resource"), "the server broke off the reply"),
+    **dict.fromkeys(
+        ("safety", "recitation", "blocklist", "prohibited_content", "spii", "sensitive"), WITHHELD
+    ),
+    **dict.fromkeys(("error", "network_error", "abort", "insufficient_system_resource"), BROKEN_OFF),
 }
 _THOUGHTS_END = re.compile(r"</think(?:ing)?>", re.IGNORECASE)
 _THOUGHTS_START = re.compile(r"<think(?:ing)?>", re.IGNORECASE)
@@ -64,7 +70,11 @@ class Choice:
 
     @property
     def problem(self) -> str | None:
-        return _ENDINGS.get(self.ending.lower(), None if self.answer else EMPTY)
+        if problem := _ENDINGS.get(self.ending.lower()):
+            return problem
+        if len(answer := self.answer) > MAX_CHARACTERS:
+            return f"the reply was over {MAX_CHARACTERS:,} characters long"
+        return None if answer else EMPTY
 
 
 @dataclass(frozen=True)
@@ -76,26 +86,35 @@ class Completion:
     reasoning_tokens: int = 0
 
     @classmethod
-    def from_chat(cls, response: Any, cost: float | None) -> Self:
-        """Read OpenAI's chat format, which litellm gives too."""
+    def from_chat(cls, response: Any, cost: Callable[[int, int, int], float | None]) -> Self:
+        """Read OpenAI's chat format, which litellm gives too. `cost` takes the tokens as `Price.of` does."""
         choices = [
-            Choice(_text(choice.message.content), choice.finish_reason or "")
+            Choice(_text(choice.message.content), _ending(choice))
             if not getattr(choice.message, "refusal", None)
             else Choice("", "refusal")
             for choice in response.choices
         ]
         tokens = getattr(response, "usage", None)
-        usage = Usage(
-            input_tokens=getattr(tokens, "prompt_tokens", 0) or 0,
-            output_tokens=getattr(tokens, "completion_tokens", 0) or 0,
-            cost=cost,
-        )
-        details = getattr(tokens, "completion_tokens_details", None)
-        return cls(choices, usage, getattr(details, "reasoning_tokens", 0) or 0)
+        read, written = _count(tokens, "prompt_tokens"), _count(tokens, "completion_tokens")
+        cached = min(read, _count(getattr(tokens, "prompt_tokens_details", None), "cached_tokens"))
+        thought = _count(getattr(tokens, "completion_tokens_details", None), "reasoning_tokens")
+        paid = cost(read, written, cached) if read else None
+        return cls(choices, Usage(input_tokens=read, output_tokens=written, cost=paid), thought)
 
     @property
     def ran_out_thinking(self) -> bool:
         return any(c.problem == CUT_OFF and (self.reasoning_tokens or not c.answer) for c in self.choices)
+
+
+def _ending(choice: Any) -> str:
+    """litellm turns what it has no word for, a provider's error included, into "stop"."""
+    own = str((getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason"))
+    return own if own.lower() in _ENDINGS else str(choice.finish_reason or "")
+
+
+def _count(tokens: object, name: str) -> int:
+    count = getattr(tokens, name, 0)
+    return int(count) if isinstance(count, int | float) and 0 < count < MAX_TOKENS else 0
 
 
 def _text(content: str | list[dict[str, str]] | None) -> str:

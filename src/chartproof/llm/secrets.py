@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable
+from urllib.parse import parse_qsl, unquote, urlsplit
 
 _VARIABLE = re.compile(r"(?:KEY|TOKEN|SECRET|PASSWORD)$", re.IGNORECASE)
 _PLACEHOLDER_LENGTH = 8  # shorter keys, such as "none" and "EMPTY", are also plain words
@@ -14,10 +15,16 @@ def hide_images(text: str) -> str:
     return _BASE64.sub("[image]", text)
 
 
+def keys_in(url: str) -> list[str]:
+    parts = urlsplit(url)
+    named = [value for name, value in parse_qsl(parts.query) if _VARIABLE.search(name)]
+    return [parts.password or "", unquote(parts.password or ""), *named]
+
+
 class Secrets:
     """The given keys, and any in the environment, where SDKs look for their own."""
 
-    def __init__(self, keys: Iterable[str | None]) -> None:
+    def __init__(self, keys: Iterable[str | None] = ()) -> None:
         self._given = {key.strip() for key in keys if key and key.strip()}
         ambient = {value.strip() for name, value in os.environ.items() if _VARIABLE.search(name)}
         long = (key for key in self._given | ambient if len(key) >= _PLACEHOLDER_LENGTH)

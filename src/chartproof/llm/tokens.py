@@ -5,7 +5,8 @@ import re
 from chartproof.prompts import Prompt
 
 # The largest vocabularies have a token for a word, for three digits, or for a short run of signs.
-_LONGEST = re.compile(r"[^\W\d]+|\d{1,3}|[^\w\s]{1,6}")
+# Python's idea of a letter leaves out vowel signs, such as Devanagari's.
+_LONGEST = re.compile(r"(?:[^\W\d]|[^\x00-\x7f])+|\d{1,3}|[^\w\s]{1,6}")
 # The smallest have one for a few letters, and for each digit, sign or byte of another script.
 _SHORTEST = re.compile(rb"[A-Z]?[a-z]{1,5}|[^ ]| (?=[\d ])")
 _MESSAGE_TOKENS = 8  # for a chat template's marks
