@@ -177,3 +177,14 @@ def test_rewriting_is_off_unless_asked_for(chart):
     model = FakeModel(vote("not_stated"))
     check(chart, OPEN, model=model, fix=True)
     assert {call.task for call in model.calls} == {"vote"}
+
+
+def test_a_key_in_a_critics_error_stays_out_of_the_report(energy_rows, monkeypatch):
+    class Leaky:
+        def judge(self, chart, sentence, context):
+            raise RuntimeError("Refused: private-value")
+
+    monkeypatch.setenv("JUDGE_API_KEY", "private-value")
+    shown = check(energy_rows, "Subsidies helped Solar.", critic=Leaky()).model_dump_json()
+    assert "Refused: [key]" in shown
+    assert "private-value" not in shown

@@ -11,6 +11,7 @@ from chartproof.prompts import Library, render
 from chartproof.prompts.ballots import read_vote
 from chartproof.prompts.library import catalog, check
 from chartproof.prompts.tables import LIMIT, tabulate
+from chartproof.prompts.templates import as_data
 
 # A shipped version never changes. To change a prompt, add a file with the next number, and its line here.
 HASHES = {
@@ -143,3 +144,11 @@ def test_notes_past_the_limit_are_left_out_too():
     table = tabulate(chart)
     assert not table.complete
     assert sum(map(len, table.lines)) < LIMIT
+
+
+@pytest.mark.parametrize(
+    "token", ["<|im_start|>", "<\uff5cUser\uff5c>", "[/INST]", "<start_of_turn>", "</s>"]
+)
+def test_special_tokens_are_escaped(token):
+    assert token not in as_data([token])
+    assert json.loads(as_data([token])) == [token]

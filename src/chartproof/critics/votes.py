@@ -44,15 +44,15 @@ class VoteCritic:
         while wave := poll.next_wave() if self.stop_early else poll.remaining:
             first = self.votes - poll.remaining  # so that the cache gives each vote a reply of its own
             for reply in await self.client.sample(prompt, wave, temperature=self.temperature, first=first):
-                self._cast(poll, reply, sentence)
+                self._cast(poll, reply, sentence, [*table.lines, context, sentence])
         return poll.outcome()
 
-    def _cast(self, poll: "_Poll", reply: Reply, sentence: str) -> None:
+    def _cast(self, poll: "_Poll", reply: Reply, sentence: str, data: list[str]) -> None:
         vote = read_vote(reply.text, sentence)
         if vote is None:
-            problem = reply.problem or "the reply did not end in one clear verdict"
-            poll.problems.append(problem)
-            ledger.current().count_failure("vote", f"{problem}.")
+            poll.fail(reply.problem or "the reply did not end in one clear verdict")
+        elif vote.may_be_copied(data):
+            poll.fail("the verdict's words stand in the chart or the text, and may be copied from there")
         elif vote.option == "no_claim" and not self.grounded:
             poll.cast.append(Vote("not_stated", vote.reason))
         else:
@@ -77,6 +77,10 @@ class _Poll:
         """How many more votes it would take to keep the sentence."""
         needed = sum(count / self.size <= self.threshold for count in range(self.size + 1))
         return needed - max(self.count("supported"), self.count("no_claim"))
+
+    def fail(self, problem: str) -> None:
+        self.problems.append(problem)
+        ledger.current().count_failure("vote", f"{problem}.")
 
     def count(self, option: Option) -> int:
         return sum(vote.option == option for vote in self.cast)

@@ -101,7 +101,9 @@ async def _ask(state: Question, runtime: Runtime[_Hearing]) -> _State:
     except (ModelError, BudgetError, PromptError):
         raise
     except Exception as error:  # a critic's fault costs one sentence, not the run
-        fault = " ".join(f"{type(error).__name__}: {error}".split())
+        from chartproof.llm.secrets import Secrets
+
+        fault = " ".join(Secrets().hide_in_error(f"{type(error).__name__}: {error}").split())
         ledger.current().count_failure("judgement", fault)
         answer = Judgement(
             verdict="unverified", cause="critic_failed", score=0, reason=f"The critic failed. {fault}"

@@ -9,7 +9,7 @@ from langgraph.graph import StateGraph
 from chartproof import ledger
 from chartproof.errors import InputError
 from chartproof.graphs import ranking
-from chartproof.graphs.drafts import valid_drafts
+from chartproof.graphs.drafts import valid_drafts, valid_text
 from chartproof.graphs.nodes import critic, node, read_chart, repair
 from chartproof.graphs.stages import NAME_A_MODEL, Stages, call, require_an_answer
 from chartproof.graphs.state import State, SummarizeInput, SummarizeOutput
@@ -55,7 +55,7 @@ async def generate(stages: Stages, state: State) -> State:
         raise InputError("A writer must return a list of strings, one for each draft.")
     if not texts:
         require_an_answer()
-    return {"texts": list(texts)}
+    return {"texts": [valid_text(text) if text.strip() else text for text in texts]}
 
 
 async def rank(stages: Stages, state: State) -> State:

@@ -3,6 +3,7 @@
 import re
 import textwrap
 import tomllib
+from collections.abc import Iterable
 from dataclasses import dataclass
 from importlib.resources import files
 from typing import Literal
@@ -25,6 +26,7 @@ _LABELLED = re.compile(rf"{_LABEL}{_WORD}")
 _CLOSING = re.compile(rf"(?:^|[.!] )(?:{_LABEL}|{_PROSE}){_WORD}{_END}")
 _WITH_REMARK = re.compile(rf"{_LABEL}{_WORD}[\"']? ?(?:[(,.;:–—-]|because|since)[^|]*$")
 _REASON = re.compile(r"^[^\w\n]*_*reason[*_ ]*:[*_ ]*(.+)", re.IGNORECASE | re.MULTILINE)
+_ESCAPE = re.compile(r"\\(?:[nrt]|u[0-9a-f]{4})")
 _LONGEST_REASON = 240
 
 
@@ -32,6 +34,14 @@ _LONGEST_REASON = 240
 class Vote:
     option: Option
     reason: str
+    words: str = ""  # those that gave the verdict
+
+    def may_be_copied(self, data: Iterable[str]) -> bool:
+        """Whether it would keep a sentence, in words that the model could have taken from its data."""
+        if self.option not in ("supported", "no_claim"):
+            return False
+        text = " ".join(_plain_lines(_ESCAPE.sub("\n", "\n".join(data))))
+        return bool(re.search(rf"{re.escape(self.words)}\b", text))
 
 
 def read_vote(reply: str, sentence: str) -> Vote | None:
@@ -40,7 +50,8 @@ def read_vote(reply: str, sentence: str) -> Vote | None:
     if not lines or _ends_with(lines, _plain_lines(sentence)) or not (last := _closing_verdict(lines)):
         return None
     stated = {_OPTIONS[match["word"]] for match in (last, *map(_LABELLED.match, lines)) if match}
-    return Vote(stated.pop(), _reason(reply)) if len(stated) == 1 else None
+    words = last.string[last.start() : last.end("word")].lstrip(".! \"'[")
+    return Vote(stated.pop(), _reason(reply), words) if len(stated) == 1 else None
 
 
 def _plain_lines(text: str) -> list[str]:

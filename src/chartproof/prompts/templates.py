@@ -26,7 +26,9 @@ _BAD_TURN = re.compile(r"^[ \t]*={2,} *(system|user|assistant|human|ai) *={2,}[ 
 # Turns are marked before the variables go in, by a word that no data can hold.
 _MARK = secrets.token_hex(16)
 # What JSON leaves alone but could open a tag or a model's special token, break a line, or fail to encode.
-_UNSAFE = re.compile(r"<(?=\s*[/|]|[A-Za-z])|[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
+_UNSAFE = re.compile(
+    r"<(?=\s*[/|\uff5c]|[A-Za-z])|\[(?=/?(?:INST|SYSTEM_PROMPT)\])|[\x7f-\x9f\u2028\u2029\ud800-\udfff]"
+)
 
 
 class PromptError(InputError):
