@@ -122,3 +122,8 @@ def test_typed_values_still_count(cli):
     )
     values = [f"--set={pair}" for pair in ("x=1.00", "n=2", 'xs=["a", 2.50]', "no=false")]
     assert cli("localize", template, "--lang", "de", *values).out == "1,00 Tage True 2.0 01 a und 2.50\n"
+
+
+def test_a_value_that_is_not_text_gets_one_line(cli):
+    run = cli("localize", "{{ name }}", "--lang", "fr", "--set", "name=a\udcff")
+    assert (run.status, run.err.count("\n")) == (2, 1)

@@ -68,3 +68,14 @@ def test_output_that_cannot_be_written_gets_one_line(energy):
 def test_standard_input_that_is_not_text_gets_one_line(energy):
     run = subprocess.run([*COMMAND, "check", energy, "-"], input=b"Solar \xff\xfe rose.", capture_output=True)
     assert (run.returncode, run.stderr.count(b"\n")) == (2, 1)
+
+
+@pytest.mark.parametrize(
+    ("redirection", "status", "printed"), [(">&-", 2, False), ("2>&-", 0, True), ("2</dev/null", 0, True)]
+)
+def test_a_stream_that_is_closed_never_reads_as_a_verdict(energy, redirection, status, printed):
+    command = ["sh", "-c", f'"$@" {redirection}', "sh", *COMMAND, "read", energy, "--estimated"]
+    run = subprocess.run(command, capture_output=True, text=True)
+    assert (run.returncode, "Solar" in run.stdout) == (status, printed)
+    assert "note:" not in run.stdout
+    assert "Traceback" not in run.stderr

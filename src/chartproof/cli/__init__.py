@@ -3,11 +3,11 @@
 import argparse
 import atexit
 import gc
-import io
 import os
 import signal
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NoReturn
 
 from chartproof import __version__
@@ -24,7 +24,7 @@ from chartproof.cli import (
     summarize,
     worker,
 )
-from chartproof.cli.terminal import is_terminal, tell
+from chartproof.cli.terminal import discard, is_terminal, open_streams, tell
 from chartproof.errors import BudgetError, ChartproofError, InputError, ModelError
 
 BAD_INPUT, MODEL_FAILED, INTERRUPTED, PIPE_CLOSED = 2, 3, 130, 141
@@ -67,8 +67,7 @@ def parser() -> Parser:
 
 
 def main(argv: Sequence[str] | None = None) -> int:
-    if isinstance(sys.stdout, io.TextIOWrapper):
-        sys.stdout.reconfigure(encoding="utf-8")  # labels come in any script, and JSON is UTF-8
+    open_streams()
     gc.set_threshold(100_000)  # a run is short and most objects last, so frequent collections find little
     atexit.register(gc.freeze)  # nor need the last one look at them
     on_interrupt = signal.signal(signal.SIGINT, _interrupt)
@@ -80,10 +79,13 @@ def main(argv: Sequence[str] | None = None) -> int:
         tell(f"error: {error}")
         return MODEL_FAILED if isinstance(error, ModelError | BudgetError) else BAD_INPUT
     except OSError as error:  # such as a full disk; Python's own status for it, 1, would read as a verdict
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())  # Python flushes once more at exit
+        discard(sys.stdout)
         if isinstance(error, BrokenPipeError):
             return PIPE_CLOSED
         tell(f"error: {error}")
+        return BAD_INPUT
+    except MemoryError:
+        tell("error: The memory ran out. Give a smaller input, or allow more.")
         return BAD_INPUT
     finally:
         signal.signal(signal.SIGINT, on_interrupt)
@@ -93,5 +95,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 def _interrupt(*_: object) -> NoReturn:
     """Leave at once: unwinding would wait for the thread that is reading an image."""
     wipe = "\r\x1b[K" if is_terminal(sys.stderr) else ""
-    os.write(2, f"{wipe}chartproof: interrupted\n".encode())
+    with suppress(OSError):
+        os.write(2, f"{wipe}chartproof: interrupted\n".encode())
     os._exit(INTERRUPTED)

@@ -46,8 +46,7 @@ def declare(parser: ArgumentParser) -> None:
 
     group = parser.add_argument_group("for every input (a line of JSONL may have its own title and language)")
     group.add_argument("--lang", metavar="L", help="en (default), de, es, fr, mr or ru; with a model, any")
-    group.add_argument("--length", choices=["alt", "short", "detailed"], help="of a summary (default short)")
-    group.add_argument("--candidates", type=int, metavar="N", help="drafts of each summary (default 10)")
+    options.add_writing(group)
     group.add_argument("--fix", action="store_true", help="also repair each text that is checked")
     group.add_argument("--title", help="the charts' title, with its unit if it has one")
     group.add_argument("--encoding", metavar="NAME", help="the encoding of text files, such as cp1251")

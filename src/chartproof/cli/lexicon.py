@@ -78,6 +78,8 @@ def _pair(text: str) -> tuple[str, object]:
     name, equals, value = text.partition("=")
     if not equals:
         raise ArgumentTypeError(f"{text!r} should be NAME=VALUE")
+    if any(unicodedata.category(letter) == "Cs" for letter in text):
+        raise ArgumentTypeError(f"{text!r} should be valid Unicode")
     return name, _value(value)
 
 

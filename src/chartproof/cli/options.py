@@ -64,6 +64,17 @@ def add_estimated(parser: ArgumentParser | _ArgumentGroup) -> None:
     )
 
 
+def add_length(parser: ArgumentParser | _ArgumentGroup) -> None:
+    parser.add_argument(
+        "--length", choices=["alt", "short", "detailed"], help="of a summary; alt is one line (default short)"
+    )
+
+
+def add_writing(parser: ArgumentParser | _ArgumentGroup) -> None:
+    add_length(parser)
+    parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
+
+
 def add_json(parser: ArgumentParser | _ArgumentGroup) -> None:
     parser.add_argument("--json", action="store_true", help="print the result as JSON")
 

@@ -47,7 +47,7 @@ def declare(parser: ArgumentParser) -> None:
     options.add_chart(show, optional=True)
     show.add_argument("--text", help="what to vote on, rewrite or translate")
     show.add_argument("--language", "--lang", metavar="L", help="to translate into")
-    show.add_argument("--length", choices=["alt", "short", "detailed"], help="of a draft (default short)")
+    options.add_length(show)
     show.add_argument("--preset", choices=["default", "paper"], help="paper: no computed facts")
     add_values(show)
     add_lexicon(show)

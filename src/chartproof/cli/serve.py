@@ -21,8 +21,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--port", type=int, default=8000, metavar="P", help="default 8000; 0 for any free one"
     )
-    parser.add_argument("--length", choices=["alt", "short", "detailed"], help="of summaries (default short)")
-    parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
+    options.add_writing(parser)
     add_lexicon(parser)
     group = parser.add_argument_group("limits")
     group.add_argument("--max-megabytes", type=float, metavar="MB", help="in one request (default 20)")

@@ -14,10 +14,7 @@ def declare(parser: ArgumentParser) -> None:
     parser.add_argument(
         "--lang", default="en", metavar="L", help="en, de, es, fr, mr or ru; with a model, any"
     )
-    parser.add_argument(
-        "--length", choices=["alt", "short", "detailed"], help="alt is one line (default short)"
-    )
-    parser.add_argument("--candidates", type=int, metavar="N", help="drafts to choose from (default 10)")
+    options.add_writing(parser)
     add_lexicon(parser)
     options.add_json(parser)
     options.add_dry_run(parser)

@@ -1,5 +1,6 @@
 """Writing to a terminal, which must never be sent a label's control characters."""
 
+import io
 import os
 import re
 import sys
@@ -30,8 +31,26 @@ def one_line(text: str) -> str:
     return CONTROL.sub("", " ".join(text.split()))
 
 
+def open_streams() -> None:
+    """Printing a result to a closed standard output is an error. A closed standard error is none."""
+    if sys.stdout is None:
+        sys.stdout = os.fdopen(os.open(os.devnull, os.O_RDONLY), "w")
+    if sys.stderr is None:
+        sys.stderr = os.fdopen(os.open(os.devnull, os.O_WRONLY), "w", errors="replace")
+    if isinstance(sys.stdout, io.TextIOWrapper):  # labels come in any script, and JSON is UTF-8
+        sys.stdout.reconfigure(encoding="utf-8", errors="backslashreplace")
+
+
+def discard(stream: TextIO) -> None:
+    """Give up a stream that cannot be written to. Python would flush it once more at exit, and fail."""
+    os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+
+
 def tell(message: str) -> None:
-    print(f"chartproof: {one_line(message)}", file=sys.stderr, flush=True)
+    try:
+        print(f"chartproof: {one_line(message)}", file=sys.stderr, flush=True)
+    except OSError:  # the result and the exit status may still reach someone
+        discard(sys.stderr)
 
 
 def warn(warnings: Iterable[str]) -> None:
