@@ -9,7 +9,6 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.terminal import is_terminal, print_estimate, tell, tell_usage, warn
 from chartproof.errors import InputError, ModelError
 
@@ -51,7 +50,7 @@ def declare(parser: ArgumentParser) -> None:
     group.add_argument("--title", help="the charts' title, with its unit if it has one")
     group.add_argument("--encoding", metavar="NAME", help="the encoding of text files, such as cp1251")
     options.add_estimated(group)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     add_work(parser, f"processes (default: one a core); with a database, inputs in it (default {QUEUED})")
     options.add_model(parser)
 

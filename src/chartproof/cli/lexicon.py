@@ -1,11 +1,10 @@
 import json
 import unicodedata
 from argparse import ArgumentParser, ArgumentTypeError, Namespace
-from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
 from chartproof.cli import options
-from chartproof.cli.terminal import one_line, print_json, warn
+from chartproof.cli.terminal import one_line, print_columns, print_json, warn
 
 if TYPE_CHECKING:
     from chartproof.grammar.explanation import Lookup
@@ -51,7 +50,7 @@ def declare(parser: ArgumentParser) -> None:
     for action in (lookup, explain, stress):
         action.add_argument("--language", "--lang", metavar="L", required=True, help="such as fr or pt-BR")
         action.add_argument("--type", metavar="TYPE", help="a semantic type, such as City or Person")
-        add_lexicon(action)
+        options.add_lexicon(action)
     for field, example in ASKS.items():
         explain.add_argument(f"--{field}", help=example)
     add_pairs(explain, "--feature", "such as gender=feminine")
@@ -62,10 +61,6 @@ def declare(parser: ArgumentParser) -> None:
     for action, act in zip(parsers, (_import, _lookup, _explain, _stress), strict=True):
         options.add_json(action)
         action.set_defaults(act=act)
-
-
-def add_lexicon(parser: ArgumentParser) -> None:
-    parser.add_argument("--lexicon", metavar="FILE", help="a file of your own names and their grammar")
 
 
 def add_pairs(parser: ArgumentParser, flag: str, about: str) -> None:
@@ -188,20 +183,3 @@ def _stress(arguments: Namespace) -> None:
         print_columns(
             [["Name", "Text", "Signature"], *([t.name, t.text, t.signature] for t in result.trials)]
         )
-
-
-def print_columns(rows: Sequence[Sequence[str]], *, numbers_from: int | None = None) -> None:
-    table = [[one_line(cell) for cell in row] for row in rows]
-    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
-    for row in table:
-        cells = []
-        for place, (cell, width) in enumerate(zip(row, widths, strict=True)):
-            padding = " " * (width - _width(cell))
-            cells.append(cell + padding if numbers_from is None or place < numbers_from else padding + cell)
-        print("  ".join(cells).rstrip())
-
-
-def _width(text: str) -> int:
-    """In a terminal's cells: none for a vowel sign above a letter, two for a Chinese character."""
-    spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)

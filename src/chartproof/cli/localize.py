@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon, add_pairs
+from chartproof.cli.lexicon import add_pairs
 from chartproof.cli.terminal import CONTROL
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--language", "--lang", metavar="L", required=True, help="such as fr or pt-BR")
     add_values(parser)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     options.add_json(parser)
     group = parser.add_argument_group("dialogue acts")
     group.add_argument("--system", metavar="NAME", help=SYSTEMS)

@@ -64,6 +64,10 @@ def add_estimated(parser: ArgumentParser | _ArgumentGroup) -> None:
     )
 
 
+def add_lexicon(parser: ArgumentParser) -> None:
+    parser.add_argument("--lexicon", metavar="FILE", help="a file of your own names and their grammar")
+
+
 def add_length(parser: ArgumentParser | _ArgumentGroup) -> None:
     parser.add_argument(
         "--length", choices=["alt", "short", "detailed"], help="of a summary; alt is one line (default short)"

@@ -3,7 +3,6 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING, Any
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.localize import add_dialogue, add_values, request_of
 from chartproof.cli.terminal import CONTROL, one_line, paint, print_json, tell, warn
 from chartproof.errors import InputError
@@ -50,7 +49,7 @@ def declare(parser: ArgumentParser) -> None:
     options.add_length(show)
     show.add_argument("--preset", choices=["default", "paper"], help="paper: no computed facts")
     add_values(show)
-    add_lexicon(show)
+    options.add_lexicon(show)
     options.add_json(show)
     dialogue = show.add_argument_group("dialogue acts, for d2t and grammar")
     dialogue.add_argument("--acts", help="such as 'OFFER(hotel)'")

@@ -4,7 +4,6 @@ from argparse import ArgumentParser, Namespace
 from typing import TYPE_CHECKING
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.terminal import tell
 from chartproof.errors import InputError
 
@@ -22,7 +21,7 @@ def declare(parser: ArgumentParser) -> None:
         "--port", type=int, default=8000, metavar="P", help="default 8000; 0 for any free one"
     )
     options.add_writing(parser)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     group = parser.add_argument_group("limits")
     group.add_argument("--max-megabytes", type=float, metavar="MB", help="in one request (default 20)")
     group.add_argument("--deadline", type=float, metavar="SECONDS", help="for one request (default 180)")

@@ -2,7 +2,6 @@ import sys
 from argparse import ArgumentParser, Namespace
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.terminal import print_json
 from chartproof.cli.verdicts import print_sentences, wrap
 
@@ -15,7 +14,7 @@ def declare(parser: ArgumentParser) -> None:
         "--lang", default="en", metavar="L", help="en, de, es, fr, mr or ru; with a model, any"
     )
     options.add_writing(parser)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     options.add_json(parser)
     options.add_dry_run(parser)
     options.add_model(parser)

@@ -4,7 +4,8 @@ import io
 import os
 import re
 import sys
-from collections.abc import Callable, Iterable, Iterator
+import unicodedata
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING, TextIO
 
@@ -78,6 +79,23 @@ def print_estimate(estimate: "Estimate") -> None:
         print(f"{name:10}  {least:>11}  {most:>11}")
     for note in estimate.notes:
         tell(f"note: {note}")
+
+
+def print_columns(rows: Sequence[Sequence[str]], *, numbers_from: int | None = None) -> None:
+    table = [[one_line(cell) for cell in row] for row in rows]
+    widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    for row in table:
+        cells = []
+        for place, (cell, width) in enumerate(zip(row, widths, strict=True)):
+            padding = " " * (width - _width(cell))
+            cells.append(cell + padding if numbers_from is None or place < numbers_from else padding + cell)
+        print("  ".join(cells).rstrip())
+
+
+def _width(text: str) -> int:
+    """In a terminal's cells: none for a vowel sign above a letter, two for a Chinese character."""
+    spacing = (letter for letter in text if unicodedata.category(letter) not in ("Mn", "Cf"))
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in spacing)
 
 
 def print_json(model: "BaseModel") -> None:

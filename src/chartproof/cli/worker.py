@@ -1,7 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
 from chartproof.cli import batch
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.terminal import tell
 from chartproof.errors import InputError
 
@@ -19,7 +18,7 @@ def declare(parser: ArgumentParser) -> None:
     )
     parser.add_argument("--deplot-folder", metavar="FOLDER", help="this machine's copy of google/deplot")
     parser.add_argument("--prompt-folder", metavar="FOLDER", help="this machine's copy of a batch's prompts")
-    add_lexicon(parser)
+    options.add_lexicon(parser)
 
 
 def run(arguments: Namespace) -> int:

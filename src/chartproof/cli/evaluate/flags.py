@@ -4,7 +4,6 @@ from argparse import ArgumentParser, ArgumentTypeError, _ArgumentGroup
 from pathlib import Path
 
 from chartproof.cli import options
-from chartproof.cli.lexicon import add_lexicon
 from chartproof.cli.localize import SYSTEMS, add_templates
 
 LINES = "a JSONL file, a folder that holds data.jsonl"
@@ -46,8 +45,7 @@ def _summaries(parser: ArgumentParser) -> None:
         default="same",
         help="the critic that scores the texts (default: the one that selects them)",
     )
-    parser.add_argument("--candidates", type=int, metavar="N", help="drafts to write (default 10)")
-    parser.add_argument("--length", choices=["alt", "short", "detailed"], help="default short")
+    options.add_writing(parser)
     _add_bleurt(parser)
     _add_run(parser)
     options.add_model(parser)
@@ -68,7 +66,7 @@ def _derender(parser: ArgumentParser) -> None:
 def _inflection(parser: ArgumentParser) -> None:
     parser.add_argument("data", metavar="DATA", type=Path, help="a JSONL file, or a folder of them")
     _add_selection(parser, "items", language=True)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     _add_run(parser, spends=False)
 
 
@@ -87,7 +85,7 @@ def _dialog(parser: ArgumentParser) -> None:
     parser.add_argument("--seed", type=int, default=0, metavar="N", help="for drawing the names (default 0)")
     parser.add_argument("--export", type=Path, metavar="FILE", help="write the benchmark, and run no system")
     add_templates(parser)
-    add_lexicon(parser)
+    options.add_lexicon(parser)
     _add_run(parser)
     options.add_connection(parser.add_argument_group("using a language model (for nmt, d2t and tmpl+G)"))
 

@@ -3,8 +3,7 @@
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
 
-from chartproof.cli.lexicon import print_columns
-from chartproof.cli.terminal import CONTROL, one_line
+from chartproof.cli.terminal import CONTROL, one_line, print_columns
 from chartproof.display.blocks import Block, Listing, Table
 
 if TYPE_CHECKING:
