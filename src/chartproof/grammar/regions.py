@@ -9,7 +9,7 @@ from babel import Locale
 from chartproof.grammar.asking import normal
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Entity, Features
-from chartproof.grammar.language import table
+from chartproof.grammar.language import has_table, table
 from chartproof.grammar.tags import parse_tag
 
 
@@ -19,7 +19,7 @@ def region(label: str, language: str) -> Entity | None:
     code = _codes().get(_key(label)) or _own_codes(tag.locale).get(normal(label).casefold())
     if code is None or not (name := Locale.parse(tag.locale).territories.get(code)):
         return None
-    usual = table("general", "regions")["names"].get(tag.language, {}).get(code, {})
+    usual = table(tag.language, "regions").get(code, {}) if has_table(tag.language, "regions") else {}
     name, kind = normal(usual.get("name", name)), _semantic_type(code)
     known = builtin(name, tag.language, kind) or builtin(name, tag.language, None)
     if not known or known.semantic_type in ("City", "Person"):  # a namesake
