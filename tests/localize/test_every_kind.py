@@ -15,6 +15,7 @@ from chartproof.claims.say import Speaker
 from chartproof.grammar.lexicon import open_lexicon
 from chartproof.localize.voice import LocalVoice
 
+LANGUAGES = [language for language in spoken_languages() if language != "en"]
 PLACES = ["United States", "Germany", "Iran"]
 CHARTS = {
     "countries": ("Production (in million metric tons)", PLACES, ["2018", "2019", "2020", "2021*"]),
@@ -24,6 +25,11 @@ CHARTS = {
         "Revenue (in U.S. dollars)",
         ["Revenue"],
         ["2020-03-01", "2020-03-02", "2020-03-03", "2020-03-04"],
+    ),
+    "sampled": (
+        "Sales (in billion euros)",
+        ["Peru", "Cuba", "Netherlands"],
+        ["1990", "2000", "2011", "2018"],
     ),
     "tied": ("Forecast of output", ["Output"], [*PLACES, "Peru"]),
     "categories": ("Output", ["Oats", "Rye", "Rice"], [*PLACES, "Peru"]),
@@ -74,7 +80,7 @@ def sentences(engine):
     yield [kinds.Count(tuple(kinds.Value(spot, stated(a)) for spot in facts.spots), 3, 3)]
     if not grid.lone:
         leads = tuple(kinds.Comparison((Spot(0, p),), (Spot(1, p),), "up") for p in range(3))
-        yield from ([kinds.Count(leads, number, number)] for number in (1, 2, 3))
+        yield from ([kinds.Count(leads, number, number)] for number in range(4))
     if not grid.timed:
         return
     yield [kinds.Change(0, 0, 2, "up", percent), kinds.Trend(facts, "up", steady=True)]
@@ -106,7 +112,7 @@ def said(chart, language):
 
 
 @pytest.mark.parametrize("chart", CHARTS)
-@pytest.mark.parametrize("language", [language for language in spoken_languages() if language != "en"])
+@pytest.mark.parametrize("language", LANGUAGES)
 def test_every_claim_is_said_with_no_guess_and_no_english(chart, language):
     pairs, voice = said(chart, language)
     opening, closing = words("words", language)["quotes"]
@@ -118,6 +124,18 @@ def test_every_claim_is_said_with_no_guess_and_no_english(chart, language):
             r"\b(the|from|and|was|had|None|March|Germany|years|million euros)\b", unquoted
         ), own
         assert not re.search(r"[{}\[\]]|  | [,.]", own), own
+
+
+@pytest.mark.parametrize("language", LANGUAGES)
+def test_a_count_of_years_says_when_the_chart_skips_some(language):
+    steps = tuple(kinds.Change(0, point, point + 1, "up") for point in range(3))
+
+    def counts(years):
+        wording = Engine(Chart.from_rows([["Year", "Sales"], *([str(year), year] for year in years)])).wording
+        speaker = Speaker(wording, LocalVoice(wording, language, open_lexicon()))
+        return {speaker.sentence([kinds.Count(steps, number, number)]) for number in range(4)}
+
+    assert counts(range(2000, 2004)).isdisjoint(counts(range(2000, 2040, 10)))
 
 
 if __name__ == "__main__":

@@ -26,13 +26,13 @@ def said(title, rows, *claims, estimated=False):
 def test_places_and_units_take_their_cases_and_verbs_agree():
     assert said("Price (in Russian rubles)", PRICES, RISE, kinds.Change(1, 0, 1, "down")) == (
         "Цена во Франции выросла с 21 рубля в 2019 году до 122 рублей в 2020 году, "
-        "а на Кубе снизилась с 2 до 1,5 рубля."
+        "а на Кубе снизилась с 2 до 1,50 рубля."
     )
 
 
 def test_a_forecast_is_worded_as_one():
     assert said("Consumption (in tons)", PRICES, kinds.Value(Spot(0, 2), Amount(131, 1))) == (
-        "По прогнозу, потребление во Франции составит 131 тонну в 2021 году."
+        "По прогнозу, в 2021 году потребление во Франции составит 131 тонну."
     )
 
 
@@ -88,4 +88,15 @@ def test_estimates_stay_estimates():
     rows = [["Year", "Age"], ["2019", 21], ["2020", 42]]
     assert said("Age (years)", rows, RISE, estimated=True) == (
         "Возраст вырос примерно с 21 года в 2019 году до примерно 42 лет в 2020 году."
+    )
+
+
+def test_a_unit_and_a_verb_are_said_once():
+    rows = [["Year", "Sales"], ["2019", 2], ["2020", 3]]
+    title, line = "Sales (in million euros)", Line(Side.POINTS, 0, (0, 1))
+    assert said(title, rows, kinds.Change(0, 0, 1, "up", Amount(50, 1, kind="percent"))) == (
+        "Объем продаж вырос с 2 млн евро в 2019 году до 3 млн в 2020 году, или на 50%."
+    )
+    assert said(title, rows, kinds.Extreme(line, (0,), False), kinds.Extreme(line, (1,), True)) == (
+        "Минимум был достигнут в 2019 году (2 млн евро), а максимум — в 2020 году (3 млн евро)."
     )

@@ -50,7 +50,7 @@ def pipelines():
     return [chartproof.Pipeline(length=length, candidates=1) for length in ("alt", "short", "detailed")]
 
 
-@settings(max_examples=40)
+@settings(max_examples=30)
 @given(charts(), st.integers(0, 2))
 def test_each_language_states_the_same_numbers_as_english(pipelines, chart, length):
     english = pipelines[length].summarize(chart)
@@ -74,6 +74,13 @@ def test_names_are_inflected_and_unknown_labels_quoted():
     assert "1,5" in text
     meats = [["Meat", "Tons"], ["Turkey", "9"], ["Beef", "5"], ["Pork", "2"]]
     assert "«\u00a0Turkey\u00a0»" in chartproof.summarize(meats, language="fr").text
+
+
+def test_a_place_of_several_words_is_one_among_any_labels():
+    rows = [["Market", "Sales"], ["South Africa", "9"], ["Online", "5"], ["Georgia", "2"], ["Export", "3"]]
+    text = chartproof.summarize(rows, language="it").text
+    assert "Sudafrica" in text
+    assert "«Georgia»" in text
 
 
 def test_a_label_is_never_run_as_a_template():

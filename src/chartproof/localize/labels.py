@@ -47,13 +47,10 @@ def time_of(label: Label) -> dict[str, Any] | None:
 
 
 def place_of(grid: Grid, side: Side, member: int, language: str) -> Entity | None:
-    """A label is a country only among countries: Georgia is also a state, and Turkey a meat."""
-    labels = grid.labels[side]
+    """One word is a country only among countries: Georgia is also a state, and Turkey a meat."""
+    label, labels = grid.labels[side][member], grid.labels[side]
     peers = [labels[at].name for at in grid.items(side)[:SAMPLE]]
-    if 2 * sum(region(name, language) is not None for name in peers) <= len(peers):
+    if label.details and len(set(peers)) < len(peers):  # only its details tell it from another
         return None
-    return (
-        None
-        if labels[member].details and len(set(peers)) < len(peers)
-        else region(labels[member].name, language)
-    )
+    is_among_places = 2 * sum(region(name, language) is not None for name in peers) > len(peers)
+    return region(label.name, language) if is_among_places or " " in label.name else None

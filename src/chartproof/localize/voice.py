@@ -10,11 +10,10 @@ from decimal import Decimal
 from functools import cache, partial
 from typing import Any
 
-from babel import dates, numbers
+from babel import dates
 from jinja2 import Environment
 
 from chartproof.chart import Unit
-from chartproof.chart.words import load
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Topic
@@ -25,12 +24,18 @@ from chartproof.claims.voice import environment
 from chartproof.claims.wording import Wording, is_long, written
 from chartproof.grammar import formats
 from chartproof.grammar.filters import FILTERS, Run
+from chartproof.grammar.language import table
 from chartproof.grammar.lexicon import Lexicon
 from chartproof.grammar.sandbox import RUN
-from chartproof.grammar.tags import parse_tag
+from chartproof.grammar.tags import Tag, parse_tag
 from chartproof.localize.labels import place_of, time_of
+from chartproof.localize.units import Parts, Units
 
 _MANY = Decimal(1_000_000)  # a unit after a scale word has the form that follows a million
+_PLAIN = {"kind": "other", "hedge": "exactly", "brief": False} | dict.fromkeys(
+    ("scale", "symbol", "per", "case")
+)
+_ARTICLE = re.compile(r"([a-z]+'|[a-z]+(?= ))(.*)", re.DOTALL)
 
 
 class _Label(dict[str, Any]):
@@ -50,9 +55,10 @@ class LocalVoice:
     def __init__(self, wording: Wording, language: str, lexicon: Lexicon) -> None:
         self._wording, self._grid, self._lexicon = wording, wording.grid, lexicon
         self._language, self._tag = language, parse_tag(language)
-        self._words = words("words", self._tag.language)
-        measures = self._words["measures"]
-        self._measure = measures.get(measure_of(self._grid).noun, measures["figure"])
+        self._words = _words(self._tag)
+        self._units = Units(self._words["units"], self._tag.locale, self._quoted)
+        measures, measure = self._words["measures"], measure_of(self._grid)
+        self._measure = measures.get(measure.noun) or measures.get(measure.singular, measures["figure"])
         self.warnings: list[str] = []  # of names whose form is a guess
 
     def fill(self, key: str, /, **slots: object) -> str:
@@ -85,37 +91,30 @@ class LocalVoice:
         kind, digits, scale = written(amount, unit)
         size = Decimal(digits.replace(",", ""))
         count = _MANY if scale else size
-        name, _, per = unit.name.partition(" per ") if kind in ("currency", "other") else ("", "", "")
+        cents = 2 if re.search(r"\.\d0$", digits) else None
+        parts = self._units.parts(unit, count) if kind in ("currency", "other") else Parts()
         slots = {
             "kind": kind,
             "hedge": amount.hedge,
-            "number": formats.number(self._tag, -size if amount.value < 0 else size),
+            "number": formats.number(self._tag, -size if amount.value < 0 else size, cents),
             "size": size,
             "scale": scale,
             "count": count,
             "symbol": unit.symbol if kind == "currency" else "",
-            "unit": self._unit(name, unit.currency, count),
-            # Units are listed in the plural, and "per" takes the singular.
-            "per": self._unit(f"{per}s", None, count, otherwise=per) if per else None,
+            "unit": parts.unit,
+            "per": self._divisor(parts),
         }
         form = partial(self.fill, "amount", **slots, case=None, brief=False)
         text = _Amount(form())
         text.form, text.brief, text.kind = form, form(brief=is_long(unit) or kind != "other"), kind
         return text
 
-    def _unit(
-        self, name: str, currency: str | None, count: Decimal, otherwise: str = ""
-    ) -> dict[str, Any] | None:
-        """The language's own entry, or else a `name`: Babel's for a currency, a symbol or a quotation."""
-        name = words("wording")["unit_spellings"].get(name.lower(), name)
-        if known := self._words["units"].get(currency or name.lower()):
-            return dict(known)
-        if currency:
-            return {"name": numbers.get_currency_name(currency, count, self._tag.locale), "code": currency}
-        name = otherwise or name
-        return (
-            {"name": name if name in load("units")["abbreviations"] else self._quoted(name)} if name else None
-        )
+    def _divisor(self, parts: Parts) -> dict[str, Any] | None:
+        """What follows "per". With a number, it is an amount of its own."""
+        if (count := parts.per_count) is None:
+            return parts.per
+        slots = {"number": formats.number(self._tag, count), "size": count, "count": count, "unit": parts.per}
+        return {"name": self.fill("amount", **_PLAIN, **slots), "counted": True}
 
     def noun(self, side: Side, /) -> object:
         nouns = self._words["nouns"]
@@ -137,12 +136,29 @@ class LocalVoice:
 
     def _quoted(self, text: str) -> str:
         opening, closing = self._words["quotes"]
-        inner = re.sub(
-            f"[{opening.strip()}{closing.strip()}]", '"', text
-        )  # so that the quotation's end is clear
+        inner = re.sub(f"[{opening.strip()}{closing.strip()}]", '"', text)  # so that its end is clear
         return f"{opening}{inner}{closing}"
 
 
 @cache
+def _words(tag: Tag) -> dict[str, Any]:
+    """The language's words.toml, with the entries that the tag's region has of its own."""
+    usual = words("words", tag.language)
+    own: dict[str, Any] = next(
+        (one for one in usual.get("varieties", ()) if tag.variety in one["regions"]), {}
+    )
+    return usual | {name: usual[name] | entries for name, entries in own.items() if name != "regions"}
+
+
+@cache
 def _environment(language: str) -> Environment:
-    return environment(language, FILTERS)
+    return environment(language, FILTERS | {"after": partial(_after, language)})
+
+
+def _after(language: str, phrase: str, preposition: str) -> str:
+    """A phrase after a preposition, whose last word fuses with its article: "il 5%" in "più del 5%"."""
+    lead, space, last = preposition.rpartition(" ")
+    match = _ARTICLE.match(phrase)
+    if match and (fused := table(language, "grammar")["contractions"].get(f"{last} {match[1]}")):
+        return f"{lead}{space}{fused}{match[2]}"
+    return f"{preposition} {phrase}".lstrip()
