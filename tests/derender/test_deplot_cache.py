@@ -1,19 +1,25 @@
 """Building, caching and running the graphs, on a tiny network of DePlot's shape with random weights."""
 
+import hashlib
 import itertools
 import json
 import shutil
 import tarfile
 from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+from http.server import BaseHTTPRequestHandler, HTTPServer
 from pathlib import Path
+from threading import Thread
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
+from huggingface_hub import hf_hub_download
 from PIL import Image
 from safetensors.numpy import save_file
 
 from chartproof.derender import runtime
-from chartproof.derender.deplot import DePlot, cache, model, network
+from chartproof.derender.deplot import DePlot, cache, model, network, published
 from chartproof.derender.deplot.model import Model
 from chartproof.derender.deplot.patches import to_patches
 from chartproof.errors import InputError, ModelError
@@ -98,6 +104,43 @@ def offline(monkeypatch):
     return tries
 
 
+@pytest.fixture
+def hub(folder, tmp_path, monkeypatch):
+    """A hub on loopback that publishes the tiny network, for the hub's real client."""
+    files = {name: (folder / name).read_bytes() for name in published.FILES}
+    digests = {name: hashlib.sha256(content).hexdigest() for name, content in files.items()}
+    hub = SimpleNamespace(files=files, sent=[], blobs=tmp_path / "hub/models--google--deplot/blobs")
+    hub.weights = hub.blobs / digests["model.safetensors"]
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_HEAD(self):
+            if (name := Path(self.path).name) not in files:
+                return self.send_error(404)
+            self.send_response(200)
+            self.send_header("Content-Length", len(files[name]))
+            self.send_header("ETag", digests[name])
+            self.send_header("X-Repo-Commit", published.REVISION)
+            return self.end_headers()
+
+        def do_GET(self):
+            self.do_HEAD()
+            if (name := Path(self.path).name) in files:
+                hub.sent.append(name)
+                self.wfile.write(files[name])
+
+        def log_message(self, *_):
+            pass
+
+    with HTTPServer(("127.0.0.1", 0), Handler) as server:
+        Thread(target=server.serve_forever, args=[0.01]).start()
+        here = {"endpoint": f"http://127.0.0.1:{server.server_port}", "cache_dir": tmp_path / "hub"}
+        monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", False)
+        monkeypatch.setattr("huggingface_hub.hf_hub_download", partial(hf_hub_download, **here, token=False))
+        monkeypatch.setattr(published, "FILES", digests)
+        yield hub
+        server.shutdown()
+
+
 def first_tokens(model, count):
     return list(itertools.islice(model.tokens(PICTURE), count))
 
@@ -154,20 +197,31 @@ def test_other_weights_get_another_entry(folder):
     assert cache.prepare(folder, int8=True) != before
 
 
-def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, monkeypatch):
-    asked = []
-
-    def download(repository, name, revision, local_files_only):
-        asked.append((repository, revision))
-        return folder / name
-
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", download)
+def test_the_hub_is_asked_only_until_the_graphs_are_cached(folder, hub):
     cache.prepare(folder, int8=True)
-    assert asked == []
+    assert hub.sent == []
     entry = cache.prepare(None, int8=True)
-    shutil.rmtree(folder)
+    shutil.rmtree(hub.blobs.parent)
     assert cache.prepare(None, int8=True) == entry
-    assert asked == [("google/deplot", cache.REVISION)] * 2
+    assert hub.sent == ["tokenizer.json", "model.safetensors"]
+
+
+def test_weights_that_arrive_damaged_are_never_used_and_do_not_stick(hub, root):
+    sound = hub.files["model.safetensors"]
+    hub.files["model.safetensors"] = sound[:-4] + bytes(4)  # they would load
+    with pytest.raises(ModelError, match="arrived damaged"):
+        cache.prepare(None, int8=True)
+    assert leftovers(root) == []
+    hub.files["model.safetensors"] = sound
+    assert [cache.prepare(None, int8=True)] == leftovers(root)
+    assert hub.weights.read_bytes() == sound
+
+
+def test_what_a_killed_download_left_is_removed(hub):
+    hub.blobs.mkdir(parents=True)
+    hub.weights.with_suffix(".1f2e3d4c.incomplete").write_bytes(b"half")
+    published.download()
+    assert {path.name for path in hub.blobs.iterdir()} == {*published.FILES.values()}
 
 
 def test_an_older_format_reads_on_without_a_network(older, offline):
@@ -176,8 +230,8 @@ def test_an_older_format_reads_on_without_a_network(older, offline):
     assert "".join(token.text for token in first_tokens(Model(older), 6)) == OLDER_FORMATS[older.parent.name]
 
 
-def test_an_older_format_gives_way_where_the_weights_are_at_hand(older, folder, monkeypatch):
-    monkeypatch.setattr("huggingface_hub.hf_hub_download", lambda _, name, **__: folder / name)
+def test_an_older_format_gives_way_where_the_weights_are_at_hand(older, hub):
+    published.download()
     assert cache.prepare(None, int8=True).parent.name == "deplot-v3"
 
 
@@ -193,7 +247,7 @@ def test_a_damaged_entry_of_an_older_format_is_not_used(older, offline):
 
 
 def test_the_weights_identity_needs_no_cache(folder, root):
-    assert cache.identity(None) == cache.REVISION != cache.identity(folder)
+    assert cache.identity(None) == published.REVISION != cache.identity(folder)
     assert not root.exists()
 
 
@@ -264,6 +318,39 @@ def test_a_gpu_provider_that_cannot_start_leaves_the_processor(monkeypatch):
     monkeypatch.setattr(runtime.library(), "get_available_providers", lambda: listed)
     with pytest.warns(UserWarning, match="CUDAExecutionProvider"):
         assert runtime.best_device() == "cpu"
+
+
+def test_a_gpu_that_fails_leaves_the_processor_and_standard_output_alone(monkeypatch, capsys, caplog):
+    onnxruntime = runtime.library()
+    start = onnxruntime.InferenceSession._create_inference_session
+
+    def fail_on_cuda(session, providers, *more):
+        if "CUDAExecutionProvider" in providers:
+            raise RuntimeError("CUDA failure 35: the driver is too old")
+        start(session, providers, *more)
+
+    monkeypatch.setattr(onnxruntime, "get_available_providers", lambda: ["CUDAExecutionProvider"])
+    monkeypatch.setattr(onnxruntime.InferenceSession, "_create_inference_session", fail_on_cuda)
+    assert (runtime.best_device(), capsys.readouterr().out) == ("cpu", "")
+    assert "the driver is too old" in caplog.text
+
+
+def test_a_lack_of_memory_is_a_models_failure(folder, monkeypatch):
+    def exhaust(*_):
+        raise MemoryError
+
+    monkeypatch.setattr(model, "to_patches", exhaust)
+    with pytest.raises(ModelError, match=r"DePlot could not run \(MemoryError\)"):
+        DePlot(folder).read(PICTURE)
+
+
+def test_threads_share_one_model_and_each_gets_its_own_reading(folder, builds, monkeypatch):
+    monkeypatch.setattr(model, "MAX_TOKENS", 16)
+    pictures = [PICTURE, PICTURE.rotate(90)]
+    with ThreadPoolExecutor(4) as pool:
+        readings = list(pool.map(lambda picture: model.load(folder).transcribe(picture), pictures * 2))
+    assert readings[0] != readings[1]
+    assert (readings[:2], len(builds)) == (readings[2:], 1)
 
 
 def test_the_integer_graphs_follow_the_fp32_ones(folder):

@@ -11,7 +11,7 @@ import pytest
 from PIL import Image, ImageDraw, ImageFont
 
 import chartproof
-from chartproof.derender.deplot import DePlot, cache
+from chartproof.derender.deplot import DePlot, cache, published
 from chartproof.derender.deplot.model import Model
 from chartproof.derender.deplot.patches import FONT, to_patches
 from chartproof.derender.images import open_image
@@ -83,7 +83,7 @@ def test_fp32_from_a_local_folder_matches_transformers(rain, tmp_path, monkeypat
     image, output = tmp_path / "rain.png", tmp_path / "reference.npz"
     rain.save(image)
     script = Path(__file__).with_name("reference.py")
-    subprocess.run([sys.executable, script, cache.REVISION, str(FONT), image, output], check=True)
+    subprocess.run([sys.executable, script, published.REVISION, str(FONT), image, output], check=True)
     reference = np.load(output)
 
     inputs = to_patches(rain)
@@ -91,7 +91,7 @@ def test_fp32_from_a_local_folder_matches_transformers(rain, tmp_path, monkeypat
     np.testing.assert_allclose(patches, reference["patches"], atol=1e-3)
 
     monkeypatch.setenv("CHARTPROOF_CACHE_DIR", str(tmp_path))
-    entry = cache.prepare(cache.download(), int8=False)
+    entry = cache.prepare(published.download(), int8=False)
     try:
         tokens, finished = Model(entry).transcribe(rain, ["Rainfall (mm)", *RAIN])
     finally:

@@ -8,6 +8,7 @@ from chartproof.chart.model import Chart
 from chartproof.derender.deplot.confidence import Token
 from chartproof.derender.deplot.output import WORDING, parse, transcript
 from chartproof.derender.fingerprints import of_code, of_image
+from chartproof.derender.runtime import failures_of
 from chartproof.derender.transcript import Transcript
 from chartproof.errors import InputError
 from chartproof.store import Store
@@ -62,7 +63,8 @@ class DePlot:
 
         key = [of_image(image), self.identity] if self._outputs else None
         if not (output := self._outputs and self._outputs.get(key)):
-            output = Output(*load(self._folder).transcribe(image, hints))
+            with failures_of("DePlot"):
+                output = Output(*load(self._folder).transcribe(image, hints))
             if self._outputs:
                 self._outputs.put(key, output)
         return output

@@ -1,4 +1,4 @@
-"""Where the model's files come from, and the cache of the graphs that are built from them."""
+"""The cache of the graphs that are built from the model's files."""
 
 import hashlib
 import json
@@ -10,14 +10,11 @@ from typing import Any
 import xxhash
 from filelock import FileLock
 
+from chartproof.derender.deplot.published import FILES, REPOSITORY, REVISION, download
 from chartproof.errors import InputError, ModelError
 from chartproof.store import cache_folder
 
-REPOSITORY = "google/deplot"
-REVISION = "6e76d62430da16986be3426bae32301fb9115397"
-
 _FORMAT = 3  # of a cache entry; raise it with any change to what `_build` writes
-_SOURCES = "tokenizer.json", "model.safetensors"
 _CHECKSUMS = "checksums.json"
 # The formats that run, newest first.
 _DIGESTS = {"deplot-v3": xxhash.xxh3_128, "deplot-v2": xxhash.xxh3_128, "deplot-v1": hashlib.sha256}
@@ -47,31 +44,13 @@ def prepare(folder: Path | None, *, int8: bool) -> Path:
     return entry
 
 
-def download(*, offline: bool = False) -> Path:
-    """The folder of the published files. The hub's client keeps them, and shows its own progress bar."""
-    from huggingface_hub import hf_hub_download
-
-    try:
-        paths = [
-            hf_hub_download(REPOSITORY, name, revision=REVISION, local_files_only=offline)
-            for name in _SOURCES
-        ]
-    except Exception as error:  # the client lets through the errors of each transport that it uses
-        raise ModelError(
-            f"{REPOSITORY} could not be downloaded from huggingface.co ({type(error).__name__}). Check the "
-            f"connection and that 1.2 GB of disk is free, or copy {' and '.join(_SOURCES)} from there into "
-            "a folder and name it in CHARTPROOF_DEPLOT_FOLDER."
-        ) from error
-    return Path(paths[0]).parent
-
-
 def _fingerprint(folder: Path) -> str:
     """Changes when the folder's files do, without reading a gigabyte on each run."""
     try:
-        stats = [(folder / name).stat() for name in _SOURCES]
+        stats = [(folder / name).stat() for name in FILES]
     except OSError as error:
         raise InputError(
-            f"{error.filename} cannot be read. The DePlot folder needs {' and '.join(_SOURCES)} "
+            f"{error.filename} cannot be read. The DePlot folder needs {' and '.join(FILES)} "
             f"from huggingface.co/{REPOSITORY}."
         ) from error
     return hashlib.sha256(repr([(stat.st_size, stat.st_mtime_ns) for stat in stats]).encode()).hexdigest()
@@ -99,7 +78,7 @@ def _build(source: Path, entry: Path, *, int8: bool) -> None:
     for stale in entry, draft:
         shutil.rmtree(stale, ignore_errors=True)
     draft.mkdir()
-    tokenizer, weights = (source / name for name in _SOURCES)
+    tokenizer, weights = (source / name for name in FILES)
     try:
         pieces = [piece for piece, _score in json.loads(tokenizer.read_bytes())["model"]["vocab"]]
         (draft / "vocabulary.json").write_text(json.dumps(pieces))

@@ -1,4 +1,4 @@
-"""How sure the model was of what it wrote. docs/images.md has the measurements behind the thresholds."""
+"""How sure the model was of what it wrote."""
 
 from collections.abc import Sequence
 from statistics import fmean

@@ -27,7 +27,7 @@ _running = threading.Lock()
 
 def read_texts(pixels: Array) -> list[Text]:
     """Every line of text in an RGB image, top to bottom."""
-    with _running:
+    with _running, runtime.failures_of("OCR"):
         quads = _engine()(_strokes(pixels)).boxes
         quads = merged([] if quads is None else quads[:MAX_TEXTS])
         texts = _recognize(crop for quad in quads for crop in cut(pixels, quad))
