@@ -1,4 +1,5 @@
 import io
+import os
 import struct
 import zlib
 
@@ -205,3 +206,16 @@ def test_any_damage_gives_a_picture_or_one_line(kind, place, patch):
         assert open_image(data[:place] + patch + data[place + 2 :]).mode == "RGB"
     except InputError as error:
         assert "\n" not in str(error)
+
+
+def test_an_open_file_is_known_by_its_content_and_left_unread(tmp_path):
+    Image.new("RGB", (40, 30), "teal").save(path := tmp_path / "upload", "PNG")
+    reading, writing = os.pipe()
+    with os.fdopen(writing, "wb") as pipe:
+        pipe.write(content := path.read_bytes())
+    with path.open("rb") as file, os.fdopen(reading, "rb") as pipe:
+        for source in (file, pipe, io.BytesIO(content), memoryview(content)):
+            assert is_image(source)
+            assert open_image(source).size == (40, 30)
+    for table in (io.BytesIO(b"Town,Rain"), io.StringIO("Town,Rain")):
+        assert (is_image(table), table.tell()) == (False, 0)

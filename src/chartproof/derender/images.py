@@ -5,10 +5,14 @@ import os
 import re
 import warnings
 from pathlib import Path
+from typing import BinaryIO, TypeGuard
 
 from PIL import Image, ImageChops, ImageDraw, ImageFilter, ImageOps, UnidentifiedImageError
 
 from chartproof.errors import InputError
+
+Bytes = bytes | bytearray | memoryview
+File = str | os.PathLike[str] | Bytes | BinaryIO
 
 MAX_BYTES = 50_000_000
 MAX_PIXELS = 50_000_000
@@ -16,6 +20,7 @@ MAX_PIXELS = 50_000_000
 _CLEAR_MAJORITY = 4  # most charts are drawn for a white page, and a black one would hide all their text
 _FRAME_CORNERS = 50  # as many as a white panel with a transparent, rounded margin may have
 _FORMATS = "PNG", "JPEG", "GIF", "WEBP", "BMP", "TIFF"  # of Pillow's others, some run outside programs
+_SIGNATURE_BYTES = 16
 _SIGNATURE = re.compile(
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|RIFF....WEBP|BM....\0\0\0\0|II\*\0|MM\0\*", re.DOTALL
 )
@@ -25,21 +30,24 @@ _SUFFIX = re.compile(r"\.(png|jpe?g|gif|webp|bmp|tiff?|avif|heic|svg|eps|pdf)", 
 
 def is_image(source: object) -> bool:
     """Whether the source is meant as an image. It may still be missing or damaged."""
-    if isinstance(source, bytes | bytearray):
-        return bool(_SIGNATURE.match(source))
+    if isinstance(source, Bytes):
+        return bool(_SIGNATURE.match(bytes(source[:_SIGNATURE_BYTES])))
+    if _is_stream(source):
+        return is_image(_peek(source))
     if not isinstance(source, str | os.PathLike):
         return isinstance(source, Image.Image)
     path = Path(source)
     if _SUFFIX.fullmatch(path.suffix):
         return True
     try:
-        return path.is_file() and is_image(_first_bytes(path, 16))  # a pipe can be read only once
+        # A pipe can be read only once.
+        return path.is_file() and is_image(_first_bytes(path, _SIGNATURE_BYTES))
     except OSError:
         return False
 
 
-def open_image(source: str | os.PathLike[str] | bytes | bytearray | Image.Image) -> Image.Image:
-    """Decode a path's or bytes' image (the first frame of an animation), or copy one that is open."""
+def open_image(source: File | Image.Image) -> Image.Image:
+    """Decode a file's image (the first frame of an animation), or copy one that is open."""
     name = os.fspath(source) if isinstance(source, str | os.PathLike) else "The image"
     try:
         image = source if isinstance(source, Image.Image) else _identify(_content(source, name))
@@ -60,9 +68,29 @@ def open_image(source: str | os.PathLike[str] | bytes | bytearray | Image.Image)
         raise InputError(f"{name} is damaged or cut short ({error}). Export the chart again.") from error
 
 
-def _content(source: str | os.PathLike[str] | bytes | bytearray, name: str) -> bytes:
+def _is_stream(source: object) -> TypeGuard[BinaryIO]:
+    return callable(getattr(source, "read", None))
+
+
+def _peek(stream: BinaryIO) -> bytes:
+    """A stream's first bytes, which are left in it for whoever reads it next. Text has none."""
     try:
-        data = source if isinstance(source, bytes | bytearray) else _first_bytes(Path(source), MAX_BYTES + 1)
+        if isinstance(stream, io.BufferedIOBase) and hasattr(stream, "peek"):  # a pipe or a response too
+            return bytes(stream.peek(_SIGNATURE_BYTES))
+        if not stream.seekable() or not isinstance(stream.read(0), bytes):
+            return b""
+        place, start = stream.tell(), stream.read(_SIGNATURE_BYTES)
+        stream.seek(place)
+    except (AttributeError, OSError, ValueError):
+        return b""
+    return start
+
+
+def _content(source: File, name: str) -> bytes:
+    try:
+        if isinstance(source, str | os.PathLike):
+            source = _first_bytes(Path(source), MAX_BYTES + 1)
+        data = source if isinstance(source, Bytes) else source.read(MAX_BYTES + 1)
     except OSError as error:
         raise InputError(f"{name} cannot be read ({error.strerror}). Check the path.") from error
     if not data:
