@@ -158,3 +158,25 @@ def test_an_endless_table_is_refused():
     for rows in (itertools.repeat(["a", 1]), [itertools.count()]):
         with pytest.raises(InputError, match="more than 200,000 cells"):
             Chart.from_rows(rows)
+
+
+def long_table(first="Orléans", *more):
+    rows = [[2018, first, 1], [2018, "Cork", 2], [2019, "Orléans", 3], [2019, "Cork", 4]]
+    rows += [[2020, "Orléans", 5], [2020, "Cork", 6]]
+    return Chart.from_rows([["Year", "Town", "Value"], *rows, *more])
+
+
+def test_an_accent_that_is_stored_apart_makes_no_other_label():
+    assert long_table("Orle\u0301ans") == long_table()
+
+
+@pytest.mark.parametrize("spelling", ["ORLÉANS", "Orléans."])
+def test_one_name_in_two_spellings_is_a_warning(spelling):
+    [warning] = long_table(spelling).warnings
+    assert f'"{spelling}" and "Orléans"' in warning
+
+
+def test_a_long_tables_grand_total_is_no_series():
+    chart = long_table("Orléans", ["Total", "", 21])
+    assert [label.role for label in chart.columns] == ["item", "item", "total"]
+    assert (chart.rows[-1].role, chart.to_rows()[-1]) == ("total", ["Total", "", "", "21"])

@@ -29,6 +29,8 @@ def units(values):
         ("Sales (1,000 tonnes)", "Sales", "tonnes", 1e3),
         ("Sales in euros (millions)", "Sales", "euros", 1e6),
         ("Umsatz (Mrd. Euro)", "Umsatz", "euros", 1e9),
+        ("Ventes en millions d'euros", "Ventes", "euros", 1e6),
+        ("Ventes (Md€)", "Ventes", "euros", 1e9),
         ("Power (TWh) by source", "Power by source", "TWh", 1),
         ("Price ($/MWh)", "Price", "dollars per MWh", 1),
         ("Height (m)", "Height", "meters", 1),

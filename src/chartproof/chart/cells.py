@@ -1,6 +1,7 @@
 """One cell: its text, and the number in it."""
 
 import re
+import unicodedata
 from collections.abc import Iterable
 from datetime import datetime, time
 from decimal import Decimal
@@ -69,7 +70,8 @@ def text_of(cell: object) -> str:
     if isinstance(cell, Exact):
         return cell
     if isinstance(cell, str):
-        text = " ".join(_INVISIBLE.sub("", cell).translate(_FULL_WIDTH).split())
+        # macOS stores an accent apart from its letter, which would make two labels of one.
+        text = " ".join(unicodedata.normalize("NFC", visible(cell)).translate(_FULL_WIDTH).split())
         return bold[1] if (bold := _BOLD.fullmatch(text)) else text
     if cell is None or (text := _str(cell)).lower() in _GAPS:
         return ""
@@ -82,6 +84,10 @@ def text_of(cell: object) -> str:
         text = f"{float(cell if '/' in text else text):.15g}"
     number = Decimal(text)
     return Exact(f"{number:f}" if abs(number.adjusted()) < 20 else text)
+
+
+def visible(text: str) -> str:
+    return _INVISIBLE.sub("", text)
 
 
 def _str(cell: object) -> str:

@@ -93,6 +93,11 @@ def make_labels(
             names = _told_apart(
                 names, [f"{n} ({e})" if e else n for n, e in zip(names, entries, strict=True)]
             )
+    spellings: dict[str, str] = {}
+    for name in names:
+        if (other := spellings.setdefault(name.casefold().rstrip("."), name)) != name:
+            warnings.append(message("alike_labels", label=other, other=name))
+            break
     return [
         Label(text=heading.text, name=name, details=entries, role=role, period=periods.get(index))
         for index, (heading, name, entries, role) in enumerate(

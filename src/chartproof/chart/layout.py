@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from chartproof.chart.cells import Number, is_gap, is_inexact, parse_number
 from chartproof.chart.grid import Grid, Row, is_year
 from chartproof.chart.periods import readings
+from chartproof.chart.roles import may_be_summary
 from chartproof.chart.timeline import TIME_HEADER
 from chartproof.chart.words import load, mentions, message
 from chartproof.errors import InputError
@@ -162,8 +163,11 @@ def _join_dates(layout: Layout) -> Layout:
 
 def _pivot(layout: Layout) -> Layout | None:
     """Year, Country, Value becomes a row for each year and a column for each country."""
-    count = len(layout.labels.cells)
-    for key in layout.details:
+    count, last = len(layout.labels.cells), layout.labels.cells[-1]
+    for given in layout.details:
+        key = given
+        if not given.cells[-1] and may_be_summary(last):  # a grand total gets the corner, as in a pivot table
+            key = replace(given, cells=[*given.cells[:-1], last])
         down, across = (
             (key, layout.labels) if key.is_time and not layout.labels.is_time else (layout.labels, key)
         )
@@ -171,7 +175,7 @@ def _pivot(layout: Layout) -> Layout | None:
         is_grid = 1 < down.distinct < count and 1 < across.distinct < count
         if len(cells) < count or not is_grid or down.distinct * across.distinct > 2 * count:
             continue
-        rest = [column for column in layout.details if column is not key]
+        rest = [column for column in layout.details if column is not given]
         kept = [column for column in rest if _follows(column, down)]
         if not all(column in kept or _follows(column, across) for column in rest):
             continue

@@ -33,7 +33,7 @@ def find_roles(
     """The role of each row, or of each column if `across`. `lines` are their values."""
     roles: list[Role] = ["item"] * len(names)
     others = [index for index, name in enumerate(names) if _OTHER.fullmatch(name)]
-    summaries = {index for index, name in enumerate(names) if _may_be_summary(name)}.difference(others)
+    summaries = {index for index, name in enumerate(names) if may_be_summary(name)}.difference(others)
     if len(summaries) > _MOST_SUMMARIES or len(summaries) == len(names):
         summaries = set()
     axis = _Axis(names, lines, summaries, context, across)
@@ -46,7 +46,7 @@ def find_roles(
     return roles if "item" in roles else ["item"] * len(names)
 
 
-def _may_be_summary(name: str) -> bool:
+def may_be_summary(name: str) -> bool:
     return len(name) < 100 and bool(
         not name
         or name.lower() in _BLOCS

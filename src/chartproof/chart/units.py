@@ -25,7 +25,7 @@ _SCALE = any_of(_SCALES)
 _SCALE_PLACES = [
     re.compile(pattern, re.IGNORECASE)
     for pattern in (
-        rf"(?P<scale>{_SCALE})\.?(?: of| de)?(?: |$|(?=[$€£¥])|(?=(?-i:[A-Z]{{3}}$)))(?P<rest>.*)",
+        rf"(?P<scale>{_SCALE})\.?(?: of| de)?(?: d['’]| |$|(?=[$€£¥])|(?=(?-i:[A-Z]{{3}}$)))(?P<rest>.*)",
         rf"(?P<rest>.+?)(?:,? (?:in )?|(?<=[$€£¥₹])|(?<=(?-i:^[A-Z]{{3}})))(?P<scale>{_SCALE})\.?",
     )
 ]
@@ -59,7 +59,7 @@ _LEADING_PERCENT = re.compile(
 )
 _LEADING_SCALE = re.compile(r"((?:thousand|million|billion|trillion)s) of (\S+(?: \S+)?)", re.IGNORECASE)
 _SCALE_IN_NOTE = re.compile(
-    r"(?:\(|\bin )(?:(?!per )[\w$€£]+ ){0,2}(?:thousand|million|billion|trillion)s?\b(?!-)", re.IGNORECASE
+    r"(?:\(|\b[ie]n )(?:(?!per )[\w$€£]+ ){0,2}(?:thousand|million|billion|trillion)s?\b(?!-)", re.IGNORECASE
 )
 _STUDIED = re.compile(  # "Trust in people", "Deaths in 100,000 births"
     rf"in (?:{any_of(_WORDS['populations'])}\b|10{{1,2}},000 (?!.*(?:yuan|won|yen|tons|tonnes|units)))", re.I

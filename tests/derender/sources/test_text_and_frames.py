@@ -166,3 +166,11 @@ def test_a_frame_that_cannot_be_read_names_the_cause():
     ]:
         with pytest.raises(InputError, match=said):
             read_table(frame)
+
+
+@pytest.mark.parametrize("unseen", ["\x1b[1m", "\u200b"])
+def test_what_shows_as_nothing_before_a_header_does_not_shift_it(unseen):
+    chart = chartproof.read(
+        f"{unseen}| Shop | Sales | Costs |\n|--|--|--|\n| Cork | 1 | 2 |\n| Lyon | 3 | 4 |"
+    )
+    assert chart.to_rows()[:2] == [["Shop", "Sales", "Costs"], ["Cork", "1", "2"]]

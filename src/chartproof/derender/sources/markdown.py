@@ -5,6 +5,7 @@ from functools import cache
 from itertools import islice, takewhile
 from typing import TYPE_CHECKING
 
+from chartproof.chart.cells import visible
 from chartproof.chart.grid import check_size, is_note
 from chartproof.chart.words import message
 from chartproof.derender.sources.files import File
@@ -26,13 +27,12 @@ _NOTE_WORDS = 12  # a longer line is prose, whose units need not be the table's
 
 
 def has_table(text: str) -> bool:
-    return "|" in text and bool(_headers(text.splitlines()))
+    return "|" in text and bool(_headers(visible(text).splitlines()))
 
 
 def read(text: str, file: File, title: str | None) -> Table:
-    lines = [
-        line.strip().lstrip("> ") if line.startswith(">") else line.strip() for line in text.splitlines()
-    ]
+    lines = visible(text).splitlines()  # or what shows as nothing before a row's first bar would be a cell
+    lines = [line.strip().lstrip("> ") if line.startswith(">") else line.strip() for line in lines]
     starts = _headers(lines)
     start = _choose({start: _above(lines, start)[0] for start in starts}, file, title)
     body = _body(lines[start + 2 : next((later for later in starts if later > start), None)])
