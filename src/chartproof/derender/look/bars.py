@@ -15,6 +15,7 @@ from chartproof.derender.look.plot import Plot
 from chartproof.derender.look.scales import Scale
 
 _TOUCHING = 3.5  # pixels; an outline or a grid line may lie between a bar and what it stands on
+_SOLID = 7  # pixels each way
 _LEAST_EXPLAINED = 0.9  # of the filled area
 
 
@@ -48,7 +49,10 @@ def measure_bars(plot: Plot) -> Measurement | None:
 
     def mark(bar: Bar) -> Mark:
         below = 0 if bar.start == base else scale.amount(bar.start)
-        return Mark(scale.amount(bar.end) - below, scale.per_pixel(bar.end), plot.scene.in_image(bar.box))
+        amount = scale.amount(bar.end) - below
+        # With one series, it is likelier that OCR lost the ticks' signs.
+        size = abs(amount) if scale.mirrored and len(colours) > 1 else amount
+        return Mark(size, scale.per_pixel(bar.end), plot.scene.in_image(bar.box))
 
     if not stacked and _is_one_series(bars, keyed=all(entries.values()), labels=len(labels)):
         groups, series = [[bar] for bar in bars], [Name()]
@@ -77,13 +81,15 @@ def measure_bars(plot: Plot) -> Measurement | None:
 
 def _rectangles(plot: Plot, colour: Colour, mask: Array) -> list[Box]:
     scene = plot.scene
-    coloured = (
+    coloured = [
         text
         for text in plot.texts
         if apart(text.ground, colour) > 40 and apart(text.ink or colour, colour) < 60
-    )
+    ]
     lettering = scene.lettering(text for text in plot.texts if text.figure)
-    mask = opened(mask & ~scene.lettering(text for text in coloured if text.ink or not text.level), 3, 2)
+    # OCR may take the ends of level bars for turned letters, but no letter is that solid.
+    turned = scene.lettering(text for text in coloured if not text.level) & ~opened(mask, _SOLID)
+    mask = opened(mask & ~turned & ~scene.lettering(text for text in coloured if text.ink), 3, 2)
     boxes = []
     for left, right in _spans(mask):
         part, hidden = mask[:, left:right], lettering[:, left:right]
@@ -221,7 +227,7 @@ def _with_empty_rows(plot: Plot, found: Measurement, places: list[float], pitch:
     pitch = (places[-1] - places[0]) / max(steps[-1], 1)
     free = [step for step in range(-3, int(steps[-1]) + 4) if step not in steps]
     empty = [places[0] + step * pitch for step in free]
-    labels = [label for label in plot.labels if label.angle in (0, 90)]
+    labels = [label for label in plot.labels if not label.slanted]
     rows = [*zip(places, found.rows, found.marks, strict=True)]
     for place in empty:
         if named := [label for label in labels if abs(plot.scene.box(label).x - place) < 0.15 * pitch]:

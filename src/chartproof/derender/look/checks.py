@@ -5,14 +5,13 @@ from collections.abc import Iterator, Sequence
 from chartproof.derender.look.names import Alignment, Lettering
 from chartproof.derender.look.reading import Cell, Reading
 from chartproof.derender.look.reconcile import commonest_style
+from chartproof.derender.look.scales import ticks_counting_down
 from chartproof.derender.look.sight import Sight
 from chartproof.derender.look.text import Figure, Text, figure_in, likeness
 from chartproof.derender.look.wording import WORDING
 from chartproof.derender.transcript import Transcript, significant
 
-_TOLERATED = (
-    0.3  # the share of labels or numbers that may go unmatched, as OCR misses some and garbles others
-)
+_TOLERATED = 0.3  # the share of labels or numbers that may go unmatched, as OCR misses or garbles some
 _MOSTLY = 0.6
 _ANSWERED_BY_PRINT = "unsure", "ticks"  # the model's doubts that fall away when every value is found printed
 
@@ -21,7 +20,7 @@ def from_model(
     sight: Sight, transcript: Transcript, aligned: Alignment | None, lettering: Lettering
 ) -> Reading:
     texts, scale = sight.scene.texts, sight.plot.scale
-    ticks = sight.ticks | {entry.name for entry in sight.legend}
+    ticks = sight.ticks | ticks_counting_down(sight.scene) | {entry.name for entry in sight.legend}
     numbers = [text for text in texts if text.figure and text not in ticks and text.score > 0.9]
     rows = [lettering.mend(row[0], [*sight.plot.labels, *texts]) for row in transcript.body]
     series = [lettering.mend(name, texts) for name in transcript.header[1:]]
@@ -56,7 +55,7 @@ def from_model(
     warnings += _doubts(sight, [*rows, *series], found, numbers, lettering)
     if aligned and _disagrees(sight, aligned, worth):
         warnings.append(WORDING["warnings"]["disagree"])
-    elif sum(cell.printed for cell in found) < _MOSTLY * len(found) and not transcript.printed:
+    elif sum(cell.printed for cell in found) < _MOSTLY * len(found) and not (transcript.printed and numbers):
         warnings.append(WORDING["warnings"]["unmeasured"])
     if warnings:  # a printed number may stand under the wrong label
         cells = [[cell and Cell(cell.figure) for cell in row] for row in cells]
@@ -102,7 +101,7 @@ def _doubts(
     say = WORDING["warnings"]
     named = [*filter(None, labels)]
     absent = [label for label in named if not lettering.has(label)]
-    legible = all(label.angle in (0, 90) for label in sight.plot.labels)
+    legible = not any(label.slanted for label in sight.plot.labels)
     if len(absent) > (_TOLERATED if legible else 1 - _TOLERATED) * len(named):
         yield say["labels"].format(label=absent[0])
     for entry in sight.legend:

@@ -25,14 +25,13 @@ def find_headings(sight: Sight) -> Headings:
     free = [
         text
         for text in scene.texts
-        if not text.figure and any(map(str.isalpha, text.words + "a" * ("%" in text.words)))
+        if not text.figure and ("%" in text.words or any(map(str.isalpha, text.words)))
         if not text.is_part_of(labels) and text.words not in {entry.name.words for entry in sight.legend}
     ]
     measure, dimension = _axis_titles(sight.plot, free)
     drawn = [mark.box for mark in found.found] if found else []
-    drawn += [tick.box for scale in sight.upright for tick in scale.ticks] + [
-        text.box for text in sight.plot.labels
-    ]
+    drawn += [tick.box for scale in sight.upright for tick in scale.ticks]
+    drawn += [text.box for text in sight.plot.labels]
     drawn += [Box(disc.x, disc.y - disc.radius, disc.x, disc.y) for disc in sight.discs]
     ceiling = min((box.top for box in drawn), default=0)
     # A banner or a button has a ground of its own.
@@ -55,7 +54,7 @@ def _axis_titles(plot: Plot, texts: Sequence[Text]) -> tuple[list[Text], list[Te
         return [], []
     scene = plot.scene
     ticks = Box.around(map(scene.box, plot.scale.ticks))
-    boxes = {text: scene.box(text) for text in texts if text.angle in (0, 90)}
+    boxes = {text: scene.box(text) for text in texts if not text.slanted}
     upright = {text for text in boxes if text.level == scene.turned}
     middle = Box.around([ticks, *map(scene.box, plot.labels)]).x
     measure = [

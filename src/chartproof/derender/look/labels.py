@@ -65,18 +65,8 @@ class Ruler:
 
 def anchors(scene: Scene, labels: Sequence[Text], places: Sequence[float]) -> Array:
     """Where each label points. Slanted ones hang by their middle or upper end: `places` tell which."""
-    boxes = [scene.box(label) for label in labels]
-    middles = np.array([box.x for box in boxes])
-    ends = np.array(
-        [
-            box.x
-            if label.angle in (0, 90)
-            else box.right - 0.8 * label.size
-            if label.angle > 0
-            else box.left + 0.8 * label.size
-            for label, box in zip(labels, boxes, strict=True)
-        ]
-    )
+    middles = np.array([scene.box(label).x for label in labels])
+    ends = np.array([_upper_end(scene, label) for label in labels])
     if not labels:
         return middles
     return min(
@@ -101,7 +91,7 @@ def names_at(scene: Scene, labels: Sequence[Text], places: Sequence[float], reac
         if abs(places[nearest] - at) <= reach or outer:
             found[nearest].append(label)
     names = [Name.of(joined(texts) if texts else None) for texts in found]
-    slanted = any(label.angle not in (0, 90) for label in labels)
+    slanted = any(label.slanted for label in labels)
     return [name._replace(score=min(name.score, _SLANTED)) for name in names] if slanted else names
 
 
@@ -135,6 +125,13 @@ def find_ruler(scene: Scene, labels: Sequence[Text], ends: Sequence[float]) -> R
         if steps
         else None
     )
+
+
+def _upper_end(scene: Scene, label: Text) -> float:
+    box = scene.box(label)
+    if not label.slanted:
+        return box.x
+    return box.right - 0.8 * label.size if label.angle > 0 else box.left + 0.8 * label.size
 
 
 def _apart(scene: Scene, label: Text, places: Sequence[float]) -> list[Text]:

@@ -11,6 +11,7 @@ from chartproof.derender.look.marks import Kind, Mark, Measurement, Name
 from chartproof.derender.look.pixels import Array, Box
 from chartproof.derender.look.plot import Plot
 from chartproof.derender.look.polylines import fit, overshoot
+from chartproof.derender.look.scales import Scale
 from chartproof.derender.look.text import Text
 from chartproof.derender.look.tracks import Track, follow_areas, follow_lines
 
@@ -72,13 +73,7 @@ def measure_lines(plot: Plot) -> Measurement | None:
         key=lambda i: next((n for n, e in enumerate(plot.legend) if e.name == names[i]), 0),
     )
     marks = [
-        [
-            None
-            if np.isnan(amounts[i, row])
-            else Mark(float(amounts[i, row]), scale.per_pixel(y), Box(x, y, x, y))
-            for i in order
-            for y in [float(heights[i, row])]
-        ]
+        [_point(scale, float(amounts[i, row]), x, float(heights[i, row])) for i in order]
         for row, x in enumerate(places.tolist())
     ]
     series = [Name.of(names[i]) for i in order]
@@ -86,6 +81,7 @@ def measure_lines(plot: Plot) -> Measurement | None:
     doubts = {
         "detail": sampled,
         "dates": bool(ruler and points.step and points.step < 1 and ruler.grain == "year"),
+        "steps": bool(ruler and ruler.grain == "number" and any(map(_is_staircase, tracks))),
         "overlap": any(_most_hidden(track) > max(2.5 * pitch, 30) for track in tracks),
     }
     causes = [cause for cause, holds in doubts.items() if holds]
@@ -93,8 +89,17 @@ def measure_lines(plot: Plot) -> Measurement | None:
     return Measurement(kind, rows, series, marks, scale, sampled=sampled, doubts=causes, labels=named)
 
 
+def _point(scale: Scale, amount: float, x: float, y: float) -> Mark | None:
+    return None if np.isnan(amount) else Mark(amount, scale.per_pixel(y), Box(x, y, x, y))
+
+
 def _most_hidden(track: Track) -> float:
     return float(np.diff(track.seen).max())
+
+
+def _is_staircase(track: Track) -> bool:
+    rises = np.abs(np.diff(track.heights[track.seen]))
+    return bool((rises < 0.2).mean() > 0.75 and (rises > 8).sum() >= 3)
 
 
 def _series(plot: Plot, tracks: Sequence[Track]) -> list[Text | None]:

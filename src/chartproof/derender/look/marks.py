@@ -1,7 +1,7 @@
 """What measuring an image's marks gives."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from statistics import median
 from typing import Literal, NamedTuple
 
@@ -56,7 +56,7 @@ class Measurement:
     turned: bool = False  # whether the value axis is horizontal
     sampled: bool = False  # whether a line has more detail than its rows hold
     doubts: Sequence[str] = ()  # causes, as wording.toml names them
-    labels: Sequence[Text] = field(default_factory=list)  # the texts that name the rows and the series
+    labels: Sequence[Text] = ()  # the texts that name the rows and the series
 
     @property
     def found(self) -> list[Mark]:

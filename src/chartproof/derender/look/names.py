@@ -124,13 +124,10 @@ def _match(
         ]
         if max(merits) >= 0.6 * len(seen) + 0.6 * sum(j is not None for j in matched):
             matched = [*orders[merits.index(max(merits))]]
-    for i in (
-        i
-        for i, name in enumerate(seen)
-        if matched[i] is None and not name.words and len(seen) <= len(written)
-    ):
-        free = [j for j in range(len(written)) if j not in matched and fit(i, j) >= 0.6]
-        matched[i] = free[0] if len(free) == 1 else None
+    for i, name in enumerate(seen):
+        if matched[i] is None and not name.words and len(seen) <= len(written):
+            free = [j for j in range(len(written)) if j not in matched and fit(i, j) >= 0.6]
+            matched[i] = free[0] if len(free) == 1 else None
     return matched, sum(j is not None for j in matched) / max(len(seen), 1)
 
 

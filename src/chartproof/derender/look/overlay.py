@@ -39,7 +39,7 @@ def overlay(image: Image.Image, chart: Chart) -> Image.Image:
     for index, (cells, colour) in enumerate(lines):
         width = min((page.width - 2 * _MARGIN) // len(cells), 260) if len(cells) > 1 else page.width
         for column, cell in enumerate(cells):
-            while draw.textlength(cell) > width - 8:
+            while len(cell) > 1 and draw.textlength(cell) > width - 8:
                 cell = cell[:-2] + "…"
             draw.text((_MARGIN + column * width, picture.height + _MARGIN + index * _LINE), cell, colour)
     return page
@@ -47,8 +47,9 @@ def overlay(image: Image.Image, chart: Chart) -> Image.Image:
 
 def _draw_axis(draw: ImageDraw.ImageDraw, sight: Sight, zoom: float) -> None:
     scene, scale = sight.plot.scene, sight.plot.scale
-    for tick, figure in zip(scale.ticks, scale.figures, strict=True) if scale else ():
-        assert scale
+    if not scale:
+        return
+    for tick, figure in zip(scale.ticks, scale.figures, strict=True):
         place = scale.place(figure.amount)
         draw.line(
             [edge * zoom for edge in scene.in_image(scene.frame._replace(top=place, bottom=place))], _AXIS

@@ -126,25 +126,21 @@ def _labels(plot: Plot, disc: Disc, slices: Sequence[Slice], *, named: bool) -> 
     """The texts on and around each slice."""
 
     def polar(box: Box) -> tuple[float, float]:
-        inside = np.hypot(box.x - disc.x, box.y - disc.y) < disc.radius
+        distance = np.hypot(box.x - disc.x, box.y - disc.y)
+        inside = distance < disc.radius
         x = box.x if inside else (np.clip(disc.x, box.left, box.right) * 3 + box.x) / 4
         turn = np.arctan2(x - disc.x, disc.y - box.y) / (2 * np.pi) % 1
-        return float(turn), (
-            np.hypot(box.x - disc.x, box.y - disc.y) if inside else box.distance(disc.x, disc.y)
-        ) / disc.radius
+        return float(turn), (distance if inside else box.distance(disc.x, disc.y)) / disc.radius
 
     found: list[list[Text]] = [[] for _ in slices]
     around: list[Text] = []
     for text in plot.texts:
         turn, reach = polar(text.box)
-        if (
-            text.box.width > 1.5 * disc.radius and text.box.left < disc.x < text.box.right
-        ):  # a title or a note
-            continue
+        if text.box.width > 1.5 * disc.radius and text.box.left < disc.x < text.box.right:
+            continue  # a title or a note
         if 0.3 < reach < 0.97 and any(np.abs(np.subtract(text.ground, p.colour)).max() < 40 for p in slices):
-            found[min(range(len(slices)), key=lambda i: slices[i].off(turn) - slices[i].share / 2)].append(
-                text
-            )
+            under = min(range(len(slices)), key=lambda i: slices[i].off(turn) - slices[i].share / 2)
+            found[under].append(text)
         elif 0.85 < reach < 1.75 and text.level and (_has_value(text) or not named):
             above = next((i for i, other in enumerate(around) if _wraps(other, text)), None)
             if above is None:

@@ -142,10 +142,9 @@ def _with_unseen_bars(
 
 def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *, prints: bool) -> Cell | None:
     """A value is exact when it fits its mark and two readers agree on it, or one is all but certain."""
-    figure, copied = figure_in(written), aligned.transcript.is_copied(written)
-
     if mark is None:
         return None
+    figure, copied = figure_in(written), aligned.transcript.is_copied(written)
     fits = figure is not None and prints and mark.agrees(figure)
     if prints and mark.printed and mark.beside:
         if significant(str(mark.printed)) == significant(written):
@@ -153,9 +152,8 @@ def _cell(mark: Mark | None, written: str, aligned: Alignment, style: Figure, *,
         if not (fits and copied):
             return Cell(mark.printed.styled(style), printed=mark.beside.score >= _SURE_DIGITS and not fits)
     if figure and fits:
-        return Cell(
-            figure.styled(style), printed=copied and mark.box.width > 0
-        )  # a line may hide a last digit
+        is_point = not mark.box.width  # its line may hide a last digit
+        return Cell(figure.styled(style), printed=copied and not is_point)
     # To the last digit that a pixel would change.
     decimals = -math.floor(math.log10(mark.per_pixel))
     amount = 0 if -1.5 * mark.per_pixel < mark.amount < 0 else mark.amount  # on the axis, not under it

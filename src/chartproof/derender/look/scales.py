@@ -14,7 +14,10 @@ from chartproof.derender.look.text import Figure, Text, figure_in, is_year
 
 _LEAST_TICKS = 3
 _MOST_TICKS = 40
-_FACTOR = re.compile(r"[1l]e(-?\d{1,2})")  # matplotlib writes a common factor at the end of the axis
+# At the end of an axis may stand a common factor, an offset, or both: 1e6, ×10⁶, +1e5, 1e-5+1.
+_FACTOR = re.compile(
+    r"(?:(?:[1l]e|[x×]10\^?)(?P<power>-?[1-9]\d?)|(?=.+e))(?P<offset>[-+]\d(?:\.\d+)?(?:e-?\d{1,2})?)?"
+)
 _POWER = re.compile(r"10\^?([-−⁻]?[\d⁰¹²³⁴-⁹])")
 _SUPERSCRIPTS = str.maketrans("⁰¹²³⁴⁵⁶⁷⁸⁹⁻−", "0123456789--")
 
@@ -28,6 +31,7 @@ class Scale:
     ticks: tuple[Text, ...] = ()
     figures: tuple[Figure, ...] = ()  # one for each tick
     log: bool = False
+    mirrored: bool = False  # whether the ticks under zero have no sign, as a population pyramid's
 
     def place(self, amount: float) -> float:
         return self.origin + self.slope * (float(np.log10(amount)) if self.log else amount)
@@ -66,9 +70,20 @@ def find_scales(scene: Scene) -> list[Scale]:
     scales: list[Scale] = []
     while found := [scale for column in _columns(scene, numbers) for scale in _fits(scene, column)]:
         scale = max(found, key=lambda scale: len(scale.ticks))
+        scale = _with_mirror(scene, scale, numbers)
         scales.append(_with_factor(scene, _on_grid(scene, scale)))
         numbers = [text for text in numbers if text not in scale.ticks]
     return scales
+
+
+def ticks_counting_down(scene: Scene) -> set[Text]:
+    """Such an axis, of ranks or with its signs unread, is not measured, but its ticks are no values."""
+    ticks: set[Text] = set()
+    for column in _columns(scene, [text for text in scene.texts if text.figure]):
+        negated = [text.figure and text.figure._replace(number=-text.figure.number) for text in column]
+        if (scale := _fit(scene, column, negated, log=False)) and scale.is_round:
+            ticks.update(scale.ticks)
+    return ticks
 
 
 def fit_line(amounts: Array, places: Array, reach: Array) -> tuple[float, float, Array] | None:
@@ -106,7 +121,8 @@ def _columns(scene: Scene, numbers: Sequence[Text]) -> list[tuple[Text, ...]]:
 def _fits(scene: Scene, column: Sequence[Text]) -> list[Scale]:
     """The column as a linear and as a logarithmic axis, with either decimal mark. The likeliest is first."""
     words = [text.words for text in column]
-    grouped = "0" in words and all(re.search(r"\.\d{3}\b", word) for word in words if word != "0")
+    thousands = r"\.\d{3}\b" if "0" in words else r"\.\d00\b"
+    grouped = all(re.search(thousands, word) for word in words if word != "0")
     ways = [[figure_in(word, mark) for word in words] for mark in (",." if grouped else ".,")]
     if sum(map(bool, powers := [_power(scene, text) for text in column])) >= _LEAST_TICKS:
         ways = [powers]
@@ -140,6 +156,25 @@ def _fit(scene: Scene, column: Sequence[Text], figures: Sequence[Figure | None],
         return None
     ticks, read = zip(*(pair for pair, fits in zip(known, fitting, strict=True) if fits), strict=True)
     return Scale(origin, slope, ticks, read, log)
+
+
+def _with_mirror(scene: Scene, scale: Scale, numbers: Sequence[Text]) -> Scale:
+    """With the ticks that stand where their negatives belong."""
+    if scale.log or min(figure.amount for figure in scale.figures) != 0:
+        return scale
+    column = Box.around(map(scene.box, scale.ticks))
+    mirror = {
+        text: text.figure._replace(number=-text.figure.number)
+        for text in numbers
+        if text.figure and text.figure.amount > 0
+        if column.left <= (box := scene.box(text)).x <= column.right
+        and abs(box.y - scale.place(-text.figure.amount)) <= 3
+    }
+    if len(mirror) < 2:
+        return scale
+    return replace(
+        scale, ticks=(*scale.ticks, *mirror), figures=(*scale.figures, *mirror.values()), mirrored=True
+    )
 
 
 def _power(scene: Scene, text: Text) -> Figure | None:
@@ -192,9 +227,12 @@ def _on_grid(scene: Scene, scale: Scale) -> Scale:
 def _with_factor(scene: Scene, scale: Scale) -> Scale:
     end = min(map(scene.box, scale.ticks), key=lambda box: box.y)
     for text in scene.texts:
-        match = _FACTOR.fullmatch(text.words)
+        match = _FACTOR.fullmatch(text.words.translate(_SUPERSCRIPTS).replace(" ", ""))
         if match and scene.box(text).distance(end.x, end.y) < scale.step + 4 * text.size and not scale.log:
-            factor = 10.0 ** int(match[1])
-            figures = tuple(figure._replace(scale=factor) for figure in scale.figures)
-            return replace(scale, slope=scale.slope / factor, figures=figures)
+            factor, offset = 10.0 ** int(match["power"] or 0), float(match["offset"] or 0)
+            figures = tuple(
+                f._replace(number=f.number + offset / factor, scale=factor) for f in scale.figures
+            )
+            slope = scale.slope / factor
+            return replace(scale, origin=scale.origin - slope * offset, slope=slope, figures=figures)
     return scale

@@ -7,10 +7,12 @@ import numpy as np
 from PIL import Image
 
 from chartproof.derender.look.bars import measure_bars
+from chartproof.derender.look.histograms import measure_histogram
 from chartproof.derender.look.legend import Entry, find_legend
 from chartproof.derender.look.lines import measure_lines
 from chartproof.derender.look.marks import Measurement
 from chartproof.derender.look.ocr import read_texts
+from chartproof.derender.look.oversights import with_oversights
 from chartproof.derender.look.pies import Disc, find_discs, measure_pie
 from chartproof.derender.look.pixels import apart
 from chartproof.derender.look.plot import Plot
@@ -83,10 +85,14 @@ def survey(scene: Scene) -> Sight:
     sight = Sight(scene, upright, level, legend, find_discs(whole), plots[0] if plots else whole)
     if sight.has_two_axes:  # which marks go with which cannot be told
         return sight
-    attempts = [(plot, measure_bars) for plot in plots or [whole, Plot(turned, None, legend)]]
-    if sight.discs and not plots:
+    if plots:
+        standing = [plot for plot in plots if not plot.scene.turned]
+        ways = (standing, measure_histogram), (plots, measure_bars), (standing, measure_lines)
+        attempts = [(plot, measure) for suited, measure in ways for plot in suited]
+    elif sight.discs:
         attempts = [(whole, lambda plot: measure_pie(plot, sight.discs[0]))]
-    attempts += [(plot, measure_lines) for plot in plots if not plot.scene.turned]
+    else:
+        attempts = [(whole, measure_bars), (Plot(turned, None, legend), measure_bars)]
     for plot, measure in attempts:
         try:
             found = measure(plot)
@@ -95,7 +101,8 @@ def survey(scene: Scene) -> Sight:
             logging.getLogger(__name__).debug("The marks could not be measured.", exc_info=True)
             continue
         if found:
-            return replace(sight, plot=plot, measurement=with_printed(scene, found))
+            found = with_printed(scene, found)
+            return replace(sight, plot=plot, measurement=found and with_oversights(plot, found))
     return sight
 
 

@@ -61,6 +61,10 @@ class Text:
     def level(self) -> bool:
         return self.angle == 0
 
+    @property
+    def slanted(self) -> bool:
+        return self.angle not in (0, 90)
+
     @cached_property
     def figure(self) -> Figure | None:
         return figure_in(self.words)

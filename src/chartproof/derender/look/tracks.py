@@ -72,9 +72,8 @@ def follow_lines(plot: Plot) -> tuple[list[Track], Array] | None:
     off_shade = np.where(shade < 1, 0.3 * (1 - shade), 0.6 * (shade - 1)) * lengths
     misses = np.where((off_hue < 14 + 0.16 * lengths) & (shade > 0.45), off_hue + off_shade, np.inf)
     if np.ptp(full, axis=1).min() > _GREY / 2:  # then what is grey is lettering or a frame
-        misses[np.std(seen, axis=1) * 3**0.5 * ridge[ink] / contrast[ink] < 0.3 * off_hue.min(axis=1)] = (
-            np.inf
-        )
+        off_grey = np.std(seen, axis=1) * 3**0.5 * ridge[ink] / contrast[ink]
+        misses[off_grey < 0.3 * off_hue.min(axis=1)] = np.inf
     owners = np.full(ink.shape, -1, np.int8)
     owners[ink] = np.where(misses.min(axis=1) < 70, misses.argmin(axis=1), -1)
 
@@ -205,15 +204,18 @@ def _follow(mask: Array, contrast: Array, colour: Colour, ink: Array) -> Track |
     mask = mask & np.isin(nearby, np.unique(nearby[kept]))
 
     heights = np.full(mask.shape[1], np.nan)
-    split = 0
+    split = piled = 0
     for column in np.flatnonzero(mask.any(axis=0)):
         stretches = runs(mask[:, column], bridge=3)
         top, bottom = max(stretches, key=lambda run: (widths[labels[run[0], column]], run[1] - run[0]))
         split += sum(b - a > 1 and widths[labels[a, column]] > 12 for a, b in stretches) > 1
+        piled += sum(b - a > 4 for a, b in stretches) > 1
         weights = contrast[top:bottom, column] * mask[top:bottom, column]
         heights[column] = np.average(np.arange(top, bottom) + 0.5, weights=weights)
     seen = np.flatnonzero(~np.isnan(heights))
     if len(seen) < 5 or split > 0.25 * len(seen) or len(seen) < 0.3 * (seen[-1] - seen[0]):
+        return None
+    if piled > 0.1 * len(seen) and widths.max() < 0.25 * (seen[-1] - seen[0]):  # a scatter plot's dots
         return None
 
     depths = depth(mask)
