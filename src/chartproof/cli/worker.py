@@ -1,6 +1,6 @@
 from argparse import ArgumentParser, Namespace
 
-from chartproof.cli import batch
+from chartproof.cli import batch, options
 from chartproof.cli.terminal import tell
 from chartproof.errors import InputError
 
