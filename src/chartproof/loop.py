@@ -24,7 +24,11 @@ def run(coroutine: Coroutine[Any, Any, T]) -> T:
     if _loop_is_running():
         return _run_in_thread(runner, coroutine)
     with runner:
-        return runner.run(coroutine)
+        try:
+            return runner.run(coroutine)
+        except KeyboardInterrupt:
+            _let_threads_go(runner.get_loop())
+            raise
 
 
 async def on_shared_loop(coroutine: Coroutine[Any, Any, T]) -> T:
@@ -53,10 +57,16 @@ def _run_in_thread(runner: asyncio.Runner, coroutine: Coroutine[Any, Any, T]) ->
         try:
             thread.submit(work).result()
         except BaseException:  # Ctrl-C reaches this thread only
+            _let_threads_go(loop)
             with suppress(RuntimeError):  # the loop has closed
                 loop.call_soon_threadsafe(task.cancel)
             raise
     return task.result()
+
+
+def _let_threads_go(loop: asyncio.AbstractEventLoop) -> None:
+    """Closing a loop waits for its executor, where a thread may be minutes from the end of a download."""
+    loop.set_default_executor(ThreadPoolExecutor())
 
 
 def _shared_loop() -> asyncio.AbstractEventLoop:

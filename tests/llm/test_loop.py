@@ -71,10 +71,12 @@ def test_all_callers_share_one_thread():
 @pytest.mark.parametrize(
     "start", ["loop.run(work())", "asyncio.new_event_loop().run_until_complete(notebook())"]
 )
-def test_ctrl_c_cancels_the_work(start):
+def test_ctrl_c_cancels_the_work_and_waits_for_no_thread(start):
     script = f"""
-import asyncio
+import asyncio, threading
 from chartproof import loop
+
+downloaded = threading.Event()
 
 async def request():
     try:
@@ -84,7 +86,7 @@ async def request():
         print("cancelled")
 
 async def work():
-    await loop.on_shared_loop(request())
+    await asyncio.gather(asyncio.to_thread(downloaded.wait), loop.on_shared_loop(request()))
 
 async def notebook():
     loop.run(work())
@@ -93,7 +95,7 @@ import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     {start}
 except KeyboardInterrupt:
-    pass
+    downloaded.set()
 """
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     with subprocess.Popen([sys.executable, "-c", script], text=True, **pipes) as child:
