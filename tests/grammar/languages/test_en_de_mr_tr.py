@@ -5,7 +5,7 @@ from babel import Locale
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chartproof.errors import InputError
+from chartproof import InputError, inflect
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
 from chartproof.grammar.language import grammar_of, table
@@ -32,7 +32,7 @@ def test_no_region_is_a_guess(language):
 
 def test_an_unknown_case_is_refused(language):
     with pytest.raises(InputError, match=r"no case 'partitive'.*genitive"):
-        grammar_of(language).inflect(Entity(name="X", language=language), Ask(case="partitive"))
+        inflect("X", language, case="partitive")
 
 
 @given(

@@ -107,10 +107,10 @@ def test_every_type_but_person_has_a_frame(language):
 
 
 @pytest.mark.parametrize("language", LANGUAGES)
-@pytest.mark.parametrize("ask", [Ask(case="dative"), Ask(postposition="ko")])
+@pytest.mark.parametrize("ask", [{"case": "dative"}, {"postposition": "ko"}])
 def test_cases_and_postpositions_are_refused(language, ask):
     with pytest.raises(InputError, match="preposition"):
-        grammar_of(language).inflect(Entity(name="Zorg", language=language), ask)
+        inflection("Zorg", language, **ask)
 
 
 def test_agreement_is_a_guess_where_the_gender_or_the_word_is_unknown():

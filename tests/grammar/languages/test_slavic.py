@@ -3,7 +3,7 @@ from babel import Locale
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from chartproof.errors import InputError
+from chartproof import InputError, inflect
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features
 from chartproof.grammar.language import grammar_of, table
@@ -71,7 +71,7 @@ def test_every_frame_declines_around_the_name(language):
         assert plain != declined, kind
 
 
-@pytest.mark.parametrize("ask", [Ask(case="ergative"), Ask(preposition="xyz"), Ask(postposition="ko")])
+@pytest.mark.parametrize("ask", [{"case": "ergative"}, {"preposition": "xyz"}, {"postposition": "ko"}])
 def test_what_cannot_be_asked_is_refused(language, ask):
     with pytest.raises(InputError):
-        grammar_of(language).inflect(Entity(name="Praha", language=language), ask)
+        inflect("Praha", language, **ask)

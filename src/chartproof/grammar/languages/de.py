@@ -37,8 +37,6 @@ class German:
     cases = CASES
 
     def inflect(self, entity: Entity, ask: Ask, /) -> Form:
-        if ask.case not in (None, *CASES):
-            raise InputError(f"German has no case {ask.case!r}. Use one of: {', '.join(CASES)}.")
         if ask == Ask():
             return Form(text=entity.name)
         phrase = _analyse(entity)
@@ -79,8 +77,6 @@ class German:
         return known.over(Features.model_validate(inferred)), phrase.doubtful_gender
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
-        if case not in (None, *CASES):
-            raise InputError(f"German has no case {case!r}. Use one of: {', '.join(CASES)}.")
         first, space, rest = word.partition(" ")  # only the finite verb agrees: "ist gestiegen"
         gender, column = _gender(features) or "masculine", CASES.index(case or "nominative")
         agreed, guess = _agree(first.lower(), gender, column)

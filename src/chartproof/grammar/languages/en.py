@@ -3,7 +3,6 @@
 import re
 from itertools import takewhile
 
-from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
@@ -19,8 +18,6 @@ class English:
     cases = ("nominative", "genitive")
 
     def inflect(self, entity: Entity, ask: Ask, /) -> Form:
-        if ask.case not in (None, *self.cases):
-            raise InputError(f"English has no case {ask.case!r}. Use one of: {', '.join(self.cases)}.")
         if ask == Ask():
             return Form(text=entity.name)
         article, guess = _takes_article(entity)

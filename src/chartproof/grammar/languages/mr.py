@@ -2,7 +2,6 @@
 
 import re
 
-from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
@@ -23,8 +22,6 @@ class Marathi:
     cases = tuple(RULES["cases"])
 
     def inflect(self, entity: Entity, ask: Ask, /) -> Form:
-        if ask.case not in (None, *self.cases):
-            raise InputError(f"Marathi has no case {ask.case!r}. Use one of: {', '.join(self.cases)}.")
         given = ask.postposition or ask.preposition
         if not given and not ask.relation and ask.case in entity.features.forms:
             return Form(text=entity.features.forms[ask.case])
@@ -59,8 +56,6 @@ class Marathi:
         return entity.features.over(inferred), guess
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
-        if case not in (None, *self.cases):
-            raise InputError(f"Marathi has no case {case!r}. Use one of: {', '.join(self.cases)}.")
         column = GENDERS.index(features.gender) if features.gender in GENDERS else 0
         column = 6 if case not in (None, "nominative") else column + 3 * (features.number == "plural")
         return Form(text=" ".join(_agree(part, column) for part in word.split(" ")))

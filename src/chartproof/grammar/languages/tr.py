@@ -3,7 +3,6 @@
 import re
 import unicodedata
 
-from chartproof.errors import InputError
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 from chartproof.grammar.language import table
 
@@ -57,8 +56,6 @@ class Turkish:
 
 def _request(entity: Entity, ask: Ask) -> tuple[str, str, bool]:
     """The case, the words that follow the name, and whether the case is a guess."""
-    if ask.case not in (None, *RULES["cases"]):
-        raise InputError(f"Turkish has no case {ask.case!r}. Use one of: {', '.join(RULES['cases'])}.")
     word = (
         ask.postposition
         or ask.preposition

@@ -7,7 +7,7 @@ from typing import Any
 
 from chartproof.errors import InputError
 from chartproof.grammar.entities import Ask, Entity, Features, Form, Relation
-from chartproof.grammar.language import message, table
+from chartproof.grammar.language import table
 from chartproof.grammar.languages.romance.agreement import agreeing
 from chartproof.grammar.languages.romance.clues import Agreement, kind_of
 from chartproof.grammar.languages.romance.readings import Reading, readings
@@ -32,7 +32,6 @@ class Romance(ABC):
         """The definite article that fits the name."""
 
     def inflect(self, entity: Entity, ask: Ask, /) -> Form:
-        self._refuse_case(ask.case)
         if ask.postposition:
             raise InputError(f"{self.language!r} has no postpositions. Ask for a preposition instead.")
         if not (ask.relation or ask.preposition or ask.role):
@@ -70,7 +69,6 @@ class Romance(ABC):
         return entity.features.over(found), any(other != best for other in others)
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
-        self._refuse_case(case)
         genders = (features.gender == "feminine",) if features.gender else (False, True)
         (best, guess), *others = (
             agreeing(word, Agreement(*pair), self.language)
@@ -117,7 +115,3 @@ class Romance(ABC):
 
     def with_article(self, name: Reading) -> str:
         return joined(name.own_article or self.article(name), name.text) if name.article else name.text
-
-    def _refuse_case(self, case: str | None) -> None:
-        if case not in (None, "nominative"):
-            raise InputError(message("no_cases", language=self.language))

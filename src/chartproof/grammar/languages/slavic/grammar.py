@@ -8,7 +8,6 @@ from typing import Any
 from chartproof.errors import InputError
 from chartproof.grammar.builtin import builtin
 from chartproof.grammar.entities import Ask, Entity, Features, Form, Relation
-from chartproof.grammar.language import message
 from chartproof.grammar.languages.slavic.agreement import agreeing
 from chartproof.grammar.languages.slavic.coined import declines_at_its_end, is_coined, is_plain
 from chartproof.grammar.languages.slavic.endings import pattern
@@ -25,7 +24,6 @@ from chartproof.grammar.languages.slavic.readings import (
 from chartproof.grammar.languages.slavic.words import Words
 
 _PLACE = re.compile("Place|Country|AdministrativeArea|State|City|Continent|Mountain|Volcano|.*BodyOfWater")
-_SYNONYMS = {"prepositional": "locative"}
 
 
 @dataclass(frozen=True)
@@ -39,7 +37,7 @@ class SlavicGrammar:
     def inflect(self, entity: Entity, ask: Ask, /) -> Form:
         found = self._phrase(entity, ask)
         preposition, case = self._government(entity, ask, found)
-        forms = {_SYNONYMS.get(name, name): form for name, form in entity.features.forms.items()}
+        forms = {_own(name): form for name, form in entity.features.forms.items()}
         if case in forms or entity.features.declinable is False:
             return Form(text=self._after(preposition, forms.get(case, entity.name)))
         text = self._in_case(found, case, preposition)
@@ -73,7 +71,7 @@ class SlavicGrammar:
         return given.over(inferred), not is_given and is_guess
 
     def agree(self, word: str, features: Features, case: str | None, /) -> Form:
-        return agreeing(self.words, word, features, self._case(case or "nominative"))
+        return agreeing(self.words, word, features, _own(case or "nominative"))
 
     @property
     def _tables(self) -> dict[str, Any]:
@@ -93,14 +91,6 @@ class SlavicGrammar:
             and not is_plain(self.words, entity, found)
             and not builtin(entity.name, self.words.language, entity.semantic_type)
         )
-
-    def _case(self, name: str) -> str:
-        case = _SYNONYMS.get(name, name)
-        if case not in (_SYNONYMS.get(known, known) for known in self.cases):
-            raise InputError(
-                message("case", language=self.words.language, case=name, known=", ".join(self.cases))
-            )
-        return case
 
     def _phrase(self, entity: Entity, ask: Ask) -> Phrase:
         features, kind = entity.features, _kind(entity, ask)
@@ -135,7 +125,7 @@ class SlavicGrammar:
         case = ask.case or case or self._tables["prepositions"].get(self._plain(preposition))
         if not case:
             raise InputError(f"The case that {preposition!r} takes is not known. Give `case` as well.")
-        return preposition, self._case(case)
+        return preposition, _own(case)
 
     def _place_preposition(self, entity: Entity, relation: Relation, found: Phrase) -> str:
         given, defaults = entity.features.prepositions, self._tables["in"]
@@ -178,6 +168,11 @@ class SlavicGrammar:
             parts = [head.form("dative") if part is head else part for part in found.parts]
             return replace(found, parts=parts).form(case)
         return found.form(case)
+
+
+def _own(case: str) -> str:
+    """The tables of all three languages call Russian's prepositional the locative."""
+    return "locative" if case == "prepositional" else case
 
 
 def _is_person(entity: Entity) -> bool:
