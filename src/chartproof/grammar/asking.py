@@ -69,11 +69,19 @@ def features_of(features: object) -> Features:
     if not isinstance(features, Mapping):
         raise InputError(message("features", kind=type(features).__name__))
     checked = validated(Features, features, "feature")
-    tables = {
-        field: {key: word and name_of(word) for key, word in getattr(checked, field).items()}
-        for field in ("prepositions", "forms", "shapes")
+    tables: dict[str, object] = {
+        "prepositions": {key: word and name_of(word) for key, word in checked.prepositions.items()},
+        "forms": {key: _filled("forms", word) for key, word in checked.forms.items()},
+        "shapes": {key: _filled("shapes", word) for key, word in checked.shapes.items()},
     }
     return checked.model_copy(update=tables | {"variety": checked.variety and checked.variety.upper()})
+
+
+def _filled(field: str, word: str) -> str:
+    """A place may take no preposition, but an empty form would drop its name from the sentence."""
+    if not word.strip():
+        raise InputError(message("bad_field", what="feature", field=field, value=word, rule="give text"))
+    return name_of(word)
 
 
 def ask_of(language: str, **fields: object) -> Ask:

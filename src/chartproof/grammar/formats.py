@@ -37,12 +37,14 @@ def decimal_of(value: object) -> Decimal:
         if isinstance(value, bool) or not isinstance(value, Real | Decimal | str):
             raise InvalidOperation
         amount = Decimal(value if isinstance(value, int | Decimal | str) else f"{float(value):.15g}")
-        if not amount.is_finite() or amount.adjusted() < -MAX_DIGITS:
+        if not amount.is_finite():
             raise InvalidOperation
     except InvalidOperation:
         raise InputError(message("not_a_number", value=value)) from None
     if amount.adjusted() >= MAX_DIGITS:
         raise InputError(message("huge_number", digits=MAX_DIGITS))
+    if amount.adjusted() < -MAX_DIGITS:
+        raise InputError(message("tiny_number", digits=MAX_DIGITS))
     return amount
 
 

@@ -11,10 +11,14 @@ from typing import Any, Protocol
 from chartproof.grammar.entities import Ask, Entity, Features, Form
 
 MODULES = "chartproof.grammar.languages"
+LONGEST_DETAIL = 500  # characters of the input that a message may repeat
 
 
 class Grammar(Protocol):
-    """The rules of one language. An entity arrives with all that the caller and the lexicons know of it."""
+    """The rules of one language.
+
+    An entity arrives with all that the caller and the lexicons know of it, and a case is one of `cases`.
+    """
 
     @property
     def cases(self) -> Collection[str]:
@@ -57,4 +61,8 @@ def table(language: str, name: str) -> dict[str, Any]:
 
 def message(key: str, /, **details: object) -> str:
     wording: str = table("general", "messages")[key]
-    return wording.format(**details)
+    return wording.format(**{name: _clipped(detail) for name, detail in details.items()})
+
+
+def _clipped(detail: object) -> object:
+    return f"{detail[:LONGEST_DETAIL]}…" if isinstance(detail, str) and detail[LONGEST_DETAIL:] else detail

@@ -19,6 +19,7 @@ from chartproof.grammar.tags import parse_tag
 VERSION = 1  # of the TOML format
 MAX_BYTES = 100_000_000
 TIMEOUT = 120.0
+NOT_TOML = (ValueError, RecursionError)  # tomllib lets these out for a huge number and for deep nesting
 
 _COLUMNS = ("language", "name", "linguistic_signature", "semantic_type")
 
@@ -40,7 +41,7 @@ def read_lexicon(path: Path) -> list[Entity]:
         return [row.entity() for row in clse_rows(text, str(path))]
     try:
         tables = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
+    except NOT_TOML as error:
         raise InputError(message("toml", source=path, cause=error)) from None
     if tables.pop("version", None) != VERSION:
         raise InputError(message("lexicon_version", source=path, version=VERSION))

@@ -105,4 +105,4 @@ def _line(template: Template, error: Exception) -> int:
 
 
 def _at(line: int, cause: object) -> InputError:
-    return InputError(message("template", line=line, cause=str(cause)[:500]))
+    return InputError(message("template", line=line, cause=str(cause)))

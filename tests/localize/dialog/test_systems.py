@@ -9,6 +9,7 @@ from chartproof.localize.dialog import benchmark
 from chartproof.localize.dialog.acts import Action, Role, Turn, Value, parse_acts, role_of
 from chartproof.localize.dialog.entities import names_by_type
 from chartproof.localize.dialog.facts import states
+from chartproof.localize.dialog.requests import Request, localize
 from chartproof.localize.dialog.systems import open_system
 from chartproof.localize.dialog.templates import open_templates
 from chartproof.testing import FakeModel, cut_off
@@ -116,6 +117,8 @@ def test_the_fullest_and_most_particular_template_is_chosen(tmp_path):
         ('version = 2\nlanguage = "de"\n[templates]', "version"),
         ('version = 1\nlanguage = "de"\n[templates]\n"A(b" = "x"', "not a list of acts"),
         ('version = 1\nlanguage = "de"\n[templates]\n"A(b)" = "{{ b"', r"'A\(b\)': Line 1"),
+        pytest.param("version = " + "[" * 5000, "not a template file", id="deep"),
+        pytest.param("version = " + "1" * 5000, "not a template file", id="huge"),
         ('version = 1\nlanguage = "it"\n[templates]', "no dialogue templates in 'de'"),
     ],
 )
@@ -123,6 +126,18 @@ def test_a_bad_template_file(tmp_path, text, cause):
     (path := tmp_path / "own.toml").write_text(text)
     with pytest.raises(InputError, match=cause):
         open_templates("de", [path])
+
+
+def test_a_name_is_put_in_as_it_is_even_if_it_looks_like_a_stand_in():
+    text, _ = say("tmpl", turn("fr", origin="Zqxxq", destination="Lyon"))
+    assert text == "Vous partez de Zqxxq pour aller à Lyon."
+
+
+@pytest.mark.parametrize("value", [None, [], [None]])
+def test_null_is_no_value(value):
+    request = Request(source="OFFER(hotel)", language="fr", system="inflect", values={"hotel": value})
+    with pytest.raises(InputError, match="has no value"):
+        loop.run(localize(request, None, Lexicon()))
 
 
 @given(

@@ -124,13 +124,14 @@ async def _said(name: str, request: Request, client: Client | None, lexicon: Lex
 
 
 def _values(request: Request, act: str, slot: str, tag: Tag) -> Sequence[Value]:
-    if slot not in request.values:
+    given, kind = request.values.get(slot), role_of(request.service, slot).semantic_type
+    several = [one for one in (given if isinstance(given, list) else [given]) if one is not None]
+    if not several:
         if slot and act != "REQUEST":
             raise InputError(f"The slot {slot!r} has no value. Give it one with --set {slot}=VALUE.")
         return []
-    given, kind = request.values[slot], role_of(request.service, slot).semantic_type
     values = []
-    for one in given if isinstance(given, list) else [given]:
+    for one in several:
         if kind or isinstance(one, Mapping):
             entity = _entity(one, tag, kind)
             values.append(

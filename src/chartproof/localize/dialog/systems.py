@@ -1,5 +1,6 @@
 """The paper's four systems and ours, behind one Protocol."""
 
+import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from heapq import nlargest
@@ -116,9 +117,9 @@ class Verbatim:
         if said is None:
             ledger.current().count_failure("turn", entries.warnings[-1].partition(": ")[2])
             return None
-        text, asks = said.text, said.asks or {}
-        for name, stand_in in stand_ins.items():
-            text = text.replace(stand_in, name)
+        asks, meant = said.asks or {}, {stand_in: name for name, stand_in in stand_ins.items()}
+        # In one pass, so that nothing in a name is replaced in its turn.
+        text = re.sub(f"{start}(?:{middle})+{end}", lambda word: meant.get(word[0], word[0]), said.text)
         return Utterance(text, {name: asks[stand_in] for name, stand_in in stand_ins.items()})
 
 

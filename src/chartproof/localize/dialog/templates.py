@@ -13,7 +13,7 @@ from pydantic import ValidationError
 
 from chartproof.errors import InputError
 from chartproof.frozen import Frozen
-from chartproof.grammar.sources import read_file
+from chartproof.grammar.sources import NOT_TOML, read_file
 from chartproof.grammar.tags import parse_tag
 from chartproof.grammar.templates import SANDBOX, compiled
 from chartproof.localize.dialog.acts import Action, Turn, data_file, domain_of, parse_acts, role_of
@@ -121,7 +121,7 @@ def open_templates(language: str, paths: Sequence[Path] = ()) -> Templates:
 def _parsed(text: str, source: str) -> Templates:
     try:
         file = _File.model_validate(tomllib.loads(text))
-    except (tomllib.TOMLDecodeError, ValidationError) as error:
+    except (ValidationError, *NOT_TOML) as error:
         cause = fault(error) if isinstance(error, ValidationError) else error
         raise InputError(
             f"{source} is not a template file ({cause}). "
