@@ -130,3 +130,8 @@ def test_a_table_in_the_readers_language():
     text = chartproof.summarize(rows, title="Production", language="fr").text
     assert "production du Japon a augmenté" in text
     assert "en janvier" in text
+
+
+def test_the_manual_lists_the_languages(pytestconfig):
+    page = (pytestconfig.rootpath / "docs/languages.md").read_text(encoding="utf-8")
+    assert f"| {', '.join(LANGUAGES)} |" in page

@@ -36,6 +36,7 @@ def test_no_currency_is_made_of_one_that_the_chart_does_not_name(language):
         ("kg per capita per year", "es", "3,5 «kg per capita per year»"),
         ("km/h", "fr", "3,5 km/h"),
         ("in euros", "fr", "3,50 euros"),
+        ("in Brazilian real", "pt", "3,50 reais"),
         ("in South Korean won", "pt", "3,50 wons sul-coreanos"),
         ("in billion euros", "pt-BR", "3,5 bilhões de euros"),
         ("in billion euros", "pt-PT", "3,5 mil milhões de euros"),

@@ -67,4 +67,5 @@ def _spelling(name: str) -> str:
 
 def _has_basis(name: str) -> bool:
     """Constant 2010 dollars and international dollars are not the currency of their code."""
-    return any(word in load("units")["price_basis"] or word[0].isdigit() for word in name.lower().split())
+    qualifiers = name.lower().split()[:-1]  # Brazil's "real" is none
+    return any(word in load("units")["price_basis"] or word[0].isdigit() for word in qualifiers)
