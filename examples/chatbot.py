@@ -47,7 +47,7 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("chart")
     parser.add_argument("--title")
-    parser.add_argument("--lang", default="en", help="the reader's: en, de, es, fr, mr or ru")
+    parser.add_argument("--lang", default="en", help="the reader's, such as fr")
     parser.add_argument("--model", default="gpt-4.1")
     parser.add_argument("--port", type=int, default=8000)
     arguments = parser.parse_args()

@@ -249,9 +249,9 @@ def test_the_openapi_document_is_whole(client):
 
 
 def test_a_model_adds_languages(client, serve):
-    assert "pt" not in [language["tag"] for language in client.get("/v1/info").json()["languages"]]
+    assert "ja" not in [language["tag"] for language in client.get("/v1/info").json()["languages"]]
     languages = serve(Pipeline(FakeModel(""))).get("/v1/info").json()["languages"]
-    assert {"tag": "pt", "name": "Portuguese", "translated": True} in languages
+    assert {"tag": "ja", "name": "Japanese", "translated": True} in languages
 
 
 def test_each_samples_text_has_true_and_false_sentences(client):

@@ -8,6 +8,7 @@ from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeVar
 
+from chartproof.claims.resources import spoken_languages
 from chartproof.cli import options
 from chartproof.cli.terminal import is_terminal, print_estimate, tell, tell_usage, warn
 from chartproof.errors import InputError, ModelError
@@ -44,7 +45,9 @@ def declare(parser: ArgumentParser) -> None:
     options.add_dry_run(parser)
 
     group = parser.add_argument_group("for every input (a line of JSONL may have its own title and language)")
-    group.add_argument("--lang", metavar="L", help="en (default), de, es, fr, mr or ru; with a model, any")
+    group.add_argument(
+        "--lang", metavar="L", help=f"{', '.join(spoken_languages())} (default en); with a model, any"
+    )
     options.add_writing(group)
     group.add_argument("--fix", action="store_true", help="also repair each text that is checked")
     group.add_argument("--title", help="the charts' title, with its unit if it has one")

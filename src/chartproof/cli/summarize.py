@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser, Namespace
 
+from chartproof.claims.resources import spoken_languages
 from chartproof.cli import options
 from chartproof.cli.terminal import print_json
 from chartproof.cli.verdicts import print_sentences, wrap
@@ -11,7 +12,7 @@ HELP = "describe a chart, with the evidence for each sentence"
 def declare(parser: ArgumentParser) -> None:
     options.add_chart(parser)
     parser.add_argument(
-        "--lang", default="en", metavar="L", help="en, de, es, fr, mr or ru; with a model, any"
+        "--lang", default="en", metavar="L", help=f"{', '.join(spoken_languages())}; with a model, any"
     )
     options.add_writing(parser)
     options.add_lexicon(parser)
