@@ -169,6 +169,49 @@ TABLES = {
         Leeds, €1100.46
         Porto, €900""",
     ),
+    "sales": (
+        "Annual sales by region (in million USD)",
+        """Year, North, South, West
+        2018, 120, 80, 45
+        2019, 135, 78, 60
+        2020, 110, 70, 72
+        2021, 150, 85, 90
+        2022, 170, 84, 115
+        2023, 180, 88, 150""",
+    ),
+    "jobs": (
+        "Unemployment rate in Portugal (%)",
+        """Year, Unemployment rate
+        2015, 12.4
+        2016, 11.1
+        2017, 8.9
+        2018, 7.0
+        2019, 6.5
+        2020, 6.9
+        2021, 6.6
+        2022, 6.0""",
+    ),
+    "vendors": (
+        "Smartphone market share by vendor in 2023",
+        """Vendor, Market share
+        Apple, 28%
+        Samsung, 24%
+        Xiaomi, 12%
+        Oppo, 9%
+        Vivo, 7%
+        Others, 20%""",
+    ),
+    "web": (
+        "Monthly website visits in 2024",
+        """Month, Visits
+        January, 12000
+        February, 13500
+        March, 18000
+        April, 17000
+        May, -
+        June, 24000
+        July, 30000""",
+    ),
     "ages": (
         "Smartphone owners in 2021, by age group",
         """Age group, Share of respondents

@@ -48,13 +48,14 @@ class Amount:
             return stated - margin <= true <= self.upper + margin
         error = abs(true - stated)
         near = max(min(self.step / 2, COARSE * abs(true)), slack) + noise
-        loose = max(DIGITS * max(self.step, _roundness(stated)), FINE * size)
+        last = self.step if 0 < self.step < self.scale else max(self.step, _roundness(stated))  # "23.10"
+        loose = max(DIGITS * last, FINE * size)
         close = max(near, min(ROUND * size, 2 * loose))
         match self.hedge:
             case "exactly":
                 return error <= near
             case "about":
-                rounding = min(_roundness(stated) / 2, ROUND * size)
+                rounding = min(last / 2, ROUND * size)
                 return error <= max(near, min(ABOUT * size, loose), rounding) + noise
             case "nearly":
                 # "Nearly -5" may lie on either side: of its size, or of the number line.

@@ -1,12 +1,14 @@
 """The kinds of claim. Each is plain data about the spots of a grid.
 
-To add a kind, add it to `Claim`: the type checker then points at `verify` and `say`.
+To add a kind, add it to `Claim`. mypy then points at each place that must handle it, and a test asks for
+its reader.
 """
 
 from dataclasses import dataclass
 from typing import Literal
 
 from chartproof.claims.amounts import Amount
+from chartproof.claims.derived import Derivation
 from chartproof.claims.grid import Line, Side, Spot
 
 Direction = Literal["up", "down"]
@@ -120,6 +122,14 @@ class Range:
 
 
 @dataclass(frozen=True, slots=True)
+class Derived:
+    """A claim about a sum of series or the gap between two. Its spots are on a grid of that series alone."""
+
+    derivation: Derivation
+    claim: "Claim"
+
+
+@dataclass(frozen=True, slots=True)
 class Count:
     """So many of these claims hold. "Every", "most", "never" and "not" are all counts."""
 
@@ -151,6 +161,7 @@ Claim = (
     | Aggregate
     | Share
     | Range
+    | Derived
     | Count
     | Readings
 )

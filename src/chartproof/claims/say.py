@@ -103,6 +103,8 @@ class Speaker:
                 return self._count(claim)
             case kinds.Readings():
                 return self.clause(claim.claims[0])
+            case kinds.Derived():
+                return ""  # it is never found, and has no templates, so its sentence is not restated
             case _:
                 assert_never(claim)
 

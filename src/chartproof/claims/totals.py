@@ -47,7 +47,8 @@ def can_add(grid: Grid, line: Line) -> bool:
     if unit.kind == "percent":
         parts = [grid[spot].amount for spot in parts_of(grid, line.side, line.at)]
         over_time = grid.timed and line.side is Side.POINTS
-        in_shares = abs(math.fsum(parts) - 100) <= 100 * ROUNDING or _mentions(grid.chart.title, "shares")
+        is_split = _mentions(grid.chart.title, "shares") and not _mentions(grid.chart.title, "conditions")
+        in_shares = abs(math.fsum(parts) - 100) <= 100 * ROUNDING or is_split
         return not over_time and in_shares and math.fsum(parts) <= 100 * (1 + ROUNDING)
     series = {grid.labels[Side.SERIES][spot.series].text for spot in line.spots}
     return not _mentions(" ".join([grid.chart.title, unit.name, *series]), "rates")

@@ -13,6 +13,7 @@ HEADS += ("top", "ordinal", "aggregate", "share", "gap")
 _VERBS = ("reach", "stay", "steady", "edge")  # these head a clause where nothing else does
 _ENDS = ("from", "to", "by")
 _RELATIVE = ("which", "making")
+_CONVERSE = {"after": "before", "before": "after"}
 
 
 @dataclass
@@ -21,6 +22,8 @@ class Clause:
     start: int = 0
     terms: list[Term] = field(default_factory=list)
     following: "Clause | None" = None
+    fronted: str = ""  # the "after" or "before" that ties it to the next clause: "After peaking, it fell"
+    includes: bool = False  # its labels are only examples: "include A and B"
     measures: bool = False  # it names what the chart measures
     overtones: list[Word] = field(default_factory=list)  # kept apart, as each shares its word with a term
 
@@ -80,6 +83,7 @@ def clauses(terms: list[Term]) -> list[Clause]:
     pairs = list(pairwise(result))
     for previous, clause in pairs:
         previous.following = clause
+        _unfront(previous, clause)
         _deal_out(previous, clause)
         _fill_gap(previous, clause)
     for previous, clause in reversed(pairs):
@@ -95,7 +99,9 @@ def _segments(terms: list[Term]) -> list[Clause]:
         link = _link(term, after, current)
         if link and current.terms:
             segments.append(Clause(link, term.start))
-        elif link and link != "comma" and current.link in ("comma", "close", "dash", "and"):
+        elif link in _CONVERSE and current.link in ("start", "and", "but"):
+            current.fronted = link
+        elif link and link != "comma" and current.link in ("comma", "close", "dash", "and", "with"):
             current.link = link
         if not link:
             if _opens_clause(term, after, current):
@@ -139,7 +145,8 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
         states_topic = clause.words("chart") and clause.words("show") and clause.labels(Side.POINTS)
         # "Spain is in Europe, and it had 600" has a first half of its own, to be accounted for.
         is_closed = segment.link in ("and", "but") and clause.names and segment.words("pronoun")
-        return segment.is_fragment or not (states_topic or is_closed)
+        excepts = segment.link == "but" and clause.terms == clause.words("quantifier")  # "All but 6%"
+        return segment.is_fragment or not (states_topic or is_closed or excepts)
     clash = any(clause.labels(side) and segment.labels(side) for side in Side)
     if segment.link == "and" and clause.words("compare") and clause.terms[-1].preposition == "between":
         return not segment.quantities or not clause.quantities  # "the gap between the top and the bottom"
@@ -163,12 +170,22 @@ def _has_room(clause: Clause, segment: Clause) -> bool:
         return not clause.quantities and not clause.words("shape", "steady", "cross")
     if any(word.sense == "it" for word in segment.words("pronoun")):
         return False  # "rose, and it was 19%"
+    if _gives_percentage(clause, segment):
+        return True
     taken = {q.preposition if q.preposition in _ENDS else "" for q in clause.quantities}
     for quantity in segment.quantities:
         is_size = not quantity.preposition and (segment.link != "with" or quantity.amount.kind == "points")
         if not (quantity.preposition in set(_ENDS) - taken or (is_size and not taken)):
             return False
     return not segment.words(*_VERBS)
+
+
+def _gives_percentage(clause: Clause, segment: Clause) -> bool:
+    """Whether a segment sizes a move that has its amounts in another unit: "rose by $60 million (50%)"."""
+    first, kinds = segment.terms[0], {quantity.amount.kind for quantity in clause.quantities}
+    is_percentage = isinstance(first, Quantity) and first.amount.kind == "percent" and not first.preposition
+    is_aside = segment.link in ("open", "and") and segment.quantities == [first]
+    return is_percentage and is_aside and bool(kinds) and "percent" not in kinds
 
 
 def _join(clause: Clause, segment: Clause) -> None:
@@ -184,6 +201,15 @@ def _join(clause: Clause, segment: Clause) -> None:
     for quantity in segment.quantities:
         quantity.joined = True
     clause.terms += segment.terms
+    clause.includes = clause.includes or segment.link == "including"
+
+
+def _unfront(previous: Clause, clause: Clause) -> None:
+    """ "After falling, solar rose" is "Solar fell, before rising"."""
+    if previous.fronted and clause.link == "comma":
+        clause.link = _CONVERSE[previous.fronted]
+        if not previous.labels(Side.SERIES) and not previous.words("pronoun"):
+            previous.terms[:0] = [copy(term) for term in clause.labels(Side.SERIES)[:1]]
 
 
 def _deal_out(previous: Clause, clause: Clause) -> None:
@@ -205,9 +231,12 @@ def _fill_gap(previous: Clause, clause: Clause) -> None:
     """Put back the verb that "Solar rose by 5 points and coal by 3" leaves out."""
     if clause.has_head or clause.words("unknown", "cause", "show", *_VERBS) or not previous.has_head:
         return
+    if clause.link in ("before", "after") and clause.is_fragment:
+        return  # "the second largest after Apple" does not say that Apple is
     theirs = {quantity.preposition for quantity in previous.quantities}
-    if not clause.quantities:
+    if not clause.quantities:  # after "Solar rose by 5 points", "and coal too" may or may not take the 5
         repeats = clause.is_fragment and any(clause.labels(side) for side in Side)
+        repeats = repeats and not (previous.quantities and clause.names)
     elif previous.words("move"):
         repeats = all(q.preposition in _ENDS or q.preposition in theirs for q in clause.quantities)
     elif previous.words("top"):  # "Solar peaked at 26% in 2019 and coal at 30% in 2012"

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from chartproof.claims.derived import Derivation
 from chartproof.claims.grid import Line, Side
 
 MOST_REMEMBERED = 200  # labels
@@ -27,6 +28,7 @@ class Context:
     forecasting: bool = False  # this sentence has said that it speaks of a forecast
     closing: tuple[Side, tuple[int, ...]] | None = None  # the labels that ended the last clause, for "which"
     lost: bool = False  # the last subject was something that the chart does not have
+    derived: Derivation | None = None  # the last subject was this sum or gap
 
     def at_the_time_of(self, other: "Context") -> "Context":
         return replace(
@@ -44,4 +46,5 @@ class Context:
             subjects=tuple(members if of is side else self.subjects[of] for of in Side),
             mentioned=self.mentioned | named,
             fresh=self.fresh | {side},
+            derived=None if side is Side.SERIES else self.derived,
         )

@@ -92,11 +92,15 @@ class _Near:
         return None
 
     def streak(self) -> Found:
-        """So many steps the same way: "the third year in a row", "the third consecutive year"."""
+        """So many steps the same way: "the third year in a row", "five straight years"."""
         first, rest = self._first, (self[1], self[2])
         is_counted = (self._is_step(1) or self._is_step(2)) and any(plays(term, "streak") for term in rest)
         if plays(first, "ordinal") and is_counted:
             return 3, [Word(*self._span(3), "streak", size=first.size)]
+        count, unit = self._count(0), self[2] if plays(self[1], "streak") else self[1]
+        is_run = plays(unit, "grain", self._linker.times.grain) and any(plays(t, "streak") for t in rest)
+        if count and count.hedge == "exactly" and is_run and not first.determiner:
+            return 3, [Word(*self._span(3), "run", size=int(count.value))]
         return None
 
     def distance(self) -> Found:
@@ -188,8 +192,8 @@ class _Near:
         first = self._first
         if plays(first, "quantifier") and first.sense != "others":
             return first.sense
-        if plays(first, "top") and self._opens_with("majority") and not (first.determiner or first.echo):
-            return "most"
+        if plays(first, "top") and self._opens_with("majority") and not first.determiner:
+            return "" if first.echo and not self._text.startswith(" of ", first.end) else "most"
         return "none" if plays(first, "not", "no") else ""
 
     def quantified(self) -> Found:

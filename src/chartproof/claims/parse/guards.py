@@ -15,6 +15,7 @@ from chartproof.claims.totals import ROUNDING, parts_of
 
 NEARLY_A_DECADE = 8  # years
 LONGEST_NOUN = 6  # words
+_NUMBER_OF = re.compile(r"numbers? of\b", re.IGNORECASE)
 _COPULA = re.compile(r"\b(?:are|were)\b")
 _IS_THE = re.compile(r"\b(?:is|was|are|were|been|became|remain\w*)\b[\w ]*? (?:the|a) [*_]*(?:\w+[ -])?$")
 
@@ -24,6 +25,8 @@ def strangers(clause: Clause, linker: Linker) -> list[Word]:
     fitting = {linker.times.grain, *linker.topic.stems}
     grid = linker.grid
     loose = {"year", "day"} if grid.timed else {"year"}  # "over the years", "the date"
+    if linker.times.stops_short and any(word.sense == "last" for word in clause.words("edge")):
+        loose.remove("year")  # "ended the year"
     if grid.timed and linker.times.years(0, grid.last_fact) >= NEARLY_A_DECADE:
         loose.add("decade")
     misfits = [
@@ -32,6 +35,10 @@ def strangers(clause: Clause, linker: Linker) -> list[Word]:
         if not (word.echo or word.sense in fitting)
         if word.role == "periodic" or word.sense not in loose or word.determiner == "a"  # "$980 a year"
     ]
+    if grid.lone and grid.timed:  # one series is not split "by region"
+        misfits += [
+            w for w in clause.words("kind") if w.preposition == "by" and not w.echo and w.sense == "any"
+        ]
     return [*clause.words("unknown"), *misfits]
 
 
@@ -44,11 +51,38 @@ def check_leanings(clause: Clause, linker: Linker) -> None:
     if not linker.grid.timed and clause.overtone("history"):
         raise UnreadError("no_time")
     # Only a move is checked against the time before.
-    if not clause.words("move") and (again := clause.overtone("history", "still", "again")):
+    if not clause.words("move") and (again := clause.overtone("history", "still", "again", "turn")):
         raise UnreadError("unread", again)
     pace = clause.overtone("pace")
     if pace and any(move.start > pace.start and move.sense != "any" for move in clause.words("move")):
         raise UnreadError("other_measure", pace)
+
+
+def check_setting(clause: Clause, linker: Linker) -> None:
+    """ "The fastest" is not the largest, and a rank that rises is not a value that does."""
+    if clause.words("move"):
+        word = clause.overtone("setting", "standing")
+    elif linker.topic.qualifiers:  # the values are themselves moves
+        return
+    else:
+        word = clause.overtone("setting", "move", *["race"] * linker.grid.timed)
+    if word:
+        raise UnreadError("unread", word)
+
+
+def check_order(scope: Scope) -> None:
+    """In "fell in 2020 after rising in 2021" both moves may be true, but not their order."""
+    clause, before = scope.clause, scope.before
+    theirs, own = before.subjects[Side.POINTS], scope.after.subjects[Side.POINTS]
+    if not (scope.grid.timed and theirs and own and clause.labels(Side.POINTS)):
+        return
+    is_fresh = Side.POINTS in before.fresh
+    may_look_back = clause.overtone("history") and not is_fresh  # "It recovered in 2016."
+    is_sequel = clause.words("then", "follow") and clause.words("move") and not may_look_back
+    if (is_sequel or (is_fresh and clause.link == "before")) and max(own) < max(theirs):
+        raise UnreadError("backwards")
+    if is_fresh and clause.link == "after" and max(own) > max(theirs):
+        raise UnreadError("backwards")
 
 
 def check_base(text: str, clause: Clause, grid: Grid) -> None:
@@ -91,10 +125,11 @@ def check_tense(scope: Scope, claims: list[Claim]) -> None:
     named += [labels[names.side][member] for names in scope.clause.names for member in names.members]
     if _only_topic(claims):
         named = []
+    goes_on = scope.before.forecasting and not scope.peek("pronoun", "it")  # a new subject has its own tense
     if future and future.sense == "forecast" and not future.echo:
         if not any(label.forecast for label in named or (*labels[0], *labels[1])):
             raise UnreadError("no_forecast")
-    elif not (future or scope.before.forecasting) and any(label.forecast for label in named):
+    elif not (future or goes_on) and any(label.forecast for label in named):
         raise UnreadError("only_forecast")
 
 
@@ -108,12 +143,16 @@ def other_measure(topical: list[Word], terms: list[Term], claims: list[Claim], l
     common = [
         w for w in topical if w.role == "topic" and w.sense[:1].isalpha() and w.sense not in topic.names
     ]
-    if not common or "title" in said or (_only_topic(claims) and topic.title <= said):
+    if "title" in said or (_only_topic(claims) and topic.title <= said):
         return []
     kinds = {term.amount.kind for term in terms if isinstance(term, Quantity)}
-    qualified = {*topic.qualifiers, *map(stem, words("style")["rate_words"])}
-    if topic.qualifiers and said.isdisjoint(qualified) and "named" not in kinds:
-        return common
+    if topic.qualifiers and "named" not in kinds:
+        is_unqualified = said.isdisjoint({*topic.qualifiers, *map(stem, words("style")["rate_words"])})
+        moves = any(plays(term, "move") for term in terms) and not any(plays(t, "pronoun") for t in terms)
+        if is_unqualified and (wrong := common or [w for w in topical if moves and w.sense in topic.names]):
+            return wrong  # "Chile shrank" is no more said of its growth than "GDP shrank" is
+    if not common:
+        return []
     is_share = "percent" in kinds or any(plays(term, "share") for term in terms)
     if not is_share and all(word.sense in topic.bases for word in common):
         return common
@@ -170,10 +209,22 @@ def miscounted(text: str, linked: list[Term], linker: Linker) -> list[Term]:
         if nouns and linker.grid.lone and linker.topic.measure.isdisjoint(noun.sense for noun in nouns):
             return [*nouns]
         if not is_count and term.amount.value > 1 and rest and rest[0].start == term.end + 1:
-            is_plural = any(text[noun.end - 1] == "s" for noun in nouns)
-            if isinstance(rest[0], Names) or (is_plural and linker.grid.units[0].kind == "percent"):
+            plurals = {text[noun.start : noun.end].lower() for noun in nouns if text[noun.end - 1] == "s"}
+            # Money may be "180 million sales", but not "180 million units".
+            counted = plurals if linker.grid.units[0].kind == "percent" else plurals - linker.topic.keys
+            if isinstance(rest[0], Names) or counted:
                 return rest[: len(nouns) or 1]
     return []
+
+
+def as_count(text: str, linked: list[Term], linker: Linker) -> list[Term]:
+    """A share may fall while the number rises, so a chart of shares does not show "the number of" them."""
+    grid = linker.grid
+    if not grid.timed or any(unit.kind != "percent" for unit in grid.units) or "number" in linker.topic.keys:
+        return []
+    if any(isinstance(term, Quantity) and term.amount.kind == "percent" for term in linked):
+        return []
+    return [t for t in linked if plays(t, "filler", "nouns") and _NUMBER_OF.match(text, t.start)]
 
 
 def _only_topic(claims: list[Claim]) -> bool:

@@ -134,6 +134,10 @@ class Linker:
         echo = token.key in self.topic.keys and self.topic.run(tokens, at) >= end
         is_noun = len(token.key) > 3 and roles <= {"filler", "show", "chart"}
         is_idle = echo and roles <= _IDLE_ALONE and _may_idle(token)
+        if "periodic" in roles and "move" in lexicon.roles(
+            tokens.key(end)
+        ):  # "annual growth" of annual sales
+            is_idle = is_idle and self.topic.run(tokens, at) > end
         found_words = [Word(*tokens.span(at, end), role, sense, echo) for role, sense in senses]
         if end == at + 1 and (is_idle or (is_noun and token.stem in self.topic.kinds)):
             return end, [self._topic_word(token), *(word for word in found_words if word.role not in roles)]
@@ -199,6 +203,8 @@ def _ordinal(tokens: Tokens, at: int) -> Match | None:
         return at + 1, [Word(*tokens.span(at, at + 1), "ordinal", size=place)]
     if key.isdecimal() and len(key) < 6 and int(key) and tokens.key(at + 1) in numbers["ordinal_suffixes"]:
         return at + 2, [Word(*tokens.span(at, at + 2), "ordinal", size=int(key))]
+    if key == "#" and re.fullmatch("[1-9][0-9]{0,2}", place := tokens.key(at + 1)):
+        return at + 2, [Word(*tokens.span(at, at + 2), "ordinal", size=int(place))]
     return None
 
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from chartproof.claims.amounts import Amount
-from chartproof.claims.parse.terms import Names, Quantity, Term, plays
+from chartproof.claims.parse.terms import Names, Quantity, Term, Word, plays
 
 Rewrite = tuple[int, list[Term]] | None  # the place after the terms that a rule takes, and what it makes
 
@@ -52,6 +52,30 @@ def _listed(terms: list[Term], at: int, fits: Callable[[Term], bool]) -> tuple[i
     return closed[0], items[: closed[1]]
 
 
+def owned_amount(terms: list[Term], at: int) -> Rewrite:
+    """An end with its label: "from 7% (Vivo)" is "from 7% in Vivo"."""
+    if not (isinstance(terms[at], Quantity) and terms[at].preposition in ("from", "to")):
+        return None
+    match terms[at + 1 : at + 4]:
+        case [Word(role="link", sense="open"), Names(preposition="") as owner, Word(sense="close")]:
+            owner.preposition = "in"
+            return at + 4, [terms[at], owner]
+    return None
+
+
+def opposed_amounts(terms: list[Term], at: int) -> Rewrite:
+    """ "(52% vs. 41%)" after a comparison."""
+    first = terms[at]
+    if not (isinstance(first, Quantity) and plays(term_at(terms, at - 1), "link", "open")):
+        return None
+    match terms[at + 1 : at + 4]:
+        case [Word(role="link", sense="but") | Word(role="than"), Quantity() as second, Word(sense="close")]:
+            if any(plays(term, "compare", "up", "down") for term in terms[:at]):
+                pair = [like(first.amount, second.amount), second.amount]
+                return at + 3, [Quantity(first.start, second.end, pair, versus=True)]
+    return None
+
+
 def amounts(terms: list[Term], at: int) -> Rewrite:
     first = terms[at]
     if not isinstance(first, Quantity):
@@ -90,6 +114,8 @@ def _own_value(terms: list[Term], at: int) -> tuple[int, Amount] | None:
     value = term_at(terms, at + 1 + linked)
     if not isinstance(value, Quantity) or len(value.amounts) > 1 or value.amount.kind in ("points", "times"):
         return None
+    if value.plus:
+        return None  # "180 in 2023 (+50%)"
     if plays(link, "link", "open"):
         is_closed = plays(term_at(terms, at + 3), "link", "close")
         return (at + 4, value.amount) if is_closed and not value.preposition else None

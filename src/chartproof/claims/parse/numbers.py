@@ -62,7 +62,7 @@ class Numbers:
             end, hedge = _table("trailing_hedges").match(tokens.keys, end) or (end, amount.hedge)
         cue = " ".join(tokens.keys[at:after])
         quantity = Quantity(*tokens.span(at, end), [replace(amount, hedge=hedge)])
-        quantity.level = cue in numbers["levels"]
+        quantity.level, quantity.plus = cue in numbers["levels"], tokens.key(after) == "+"
         return end, [Word(start, start, "reach"), quantity] if cue in numbers["verbs"] else [quantity]
 
     def _ratio(self, tokens: Tokens, at: int) -> Found | None:

@@ -46,7 +46,8 @@ class Parser:
             if parse.doubts and chat.is_foreign(layout.body, terms):
                 parse.claims, parse.doubts = [], [Doubt("foreign")]
         above = frames.counted(above)
-        if layout.opens and parse.doubts:  # what was not understood may limit all that follows
+        is_header = layout.is_row and not in_table and not any(isinstance(t, Quantity) for t in parse.terms)
+        if is_header or (layout.opens and parse.doubts):  # what was not understood may limit all that follows
             above = frames.opened(above, Frame(sentence, layout))
         return parse, Passage(parse.context, above)
 

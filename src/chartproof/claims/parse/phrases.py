@@ -9,7 +9,7 @@ from chartproof.claims.parse import lists
 from chartproof.claims.parse.groups import group
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.lists import Rewrite, term_at
-from chartproof.claims.parse.terms import Date, Names, Quantity, Stretch, Term, Word, plays
+from chartproof.claims.parse.terms import OPEN_ENDED, Date, Names, Quantity, Stretch, Term, Word, plays
 
 # A preposition reaches past these: "to a record high of 26%".
 _CARRIERS = {
@@ -32,11 +32,14 @@ def phrases(terms: list[Term], linker: Linker, text: str) -> list[Term]:
     times = partial(_phase, linker=linker), partial(_stretch, linker=linker)
     for rule in (*times, partial(group, linker=linker, text=text), _band):
         terms = _rewrite(terms, rule)
-    for rule in (lists.amounts, lists.valued_name, lists.names):
+    for rule in (lists.owned_amount, lists.amounts, lists.opposed_amounts, lists.valued_name, lists.names):
         terms = _rewrite(terms, rule)
     dates = [term for term in terms if isinstance(term, Date)]
     dates_a_point = linker.times.wraps and any(isinstance(term, Names) and _is_time(term) for term in terms)
-    if dates and linker.times.in_title(dates) and not dates_a_point:
+    # The title's "in 2023" says nothing of the time before or since.
+    is_open = len(dates) == 1 and dates[0].preposition in {*OPEN_ENDED} - linker.topic.keys
+    is_open = is_open or (linker.times.stops_short and any(plays(term, "edge", "last") for term in terms))
+    if dates and linker.times.in_title(dates) and not (dates_a_point or is_open):
         return [term for term in terms if not isinstance(term, Date)]
     return [Word(t.start, t.end, "unknown", "date") if isinstance(t, Date) else t for t in terms]
 
@@ -63,6 +66,8 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
             before.amounts = [replace(before.amount, scaled=True)]  # "900 visitors" is not 900 thousand
         if plays(term, "preposition", "before") and plays(before, "grain") and not _is_time(after):
             result.append(Word(term.start, term.end, "previous"))  # "the year before"
+        elif plays(term, "preposition", "since") and _dangles(after):
+            result += [Word(term.start, term.end, role) for role in ("then", "onward")]  # "has since fallen"
         elif plays(term, "preposition"):
             preposition = preposition if preposition and term.sense in ("of", "at", "in") else term.sense
         elif plays(term, "possessive"):
@@ -80,7 +85,8 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
                 result[-1] = Word(result[-1].start, term.end, "then")  # "After this peak, ..."
                 preposition, determiner, spent = "", "", term.start
                 continue
-            if preposition in ("before", "after") and not is_time:
+            is_ranked = preposition == "after" and isinstance(term, Names) and _is_ranking(terms)
+            if preposition in ("before", "after") and not (is_time or is_ranked):
                 # "Before falling" opens a clause. "After the crisis" is then one that cannot be read.
                 result.append(Word(term.start, term.start, "link", preposition))
                 preposition = ""
@@ -90,9 +96,20 @@ def _attach(terms: list[Term], *, timed: bool) -> list[Term]:
             term.preposition, term.determiner = preposition, determiner
             result.append(term)
             is_carrier = isinstance(term, Word) and term.role in _CARRIERS
+            is_carrier = is_carrier or (plays(term, "only") and isinstance(after, Quantity))  # "to just 6%"
             if not is_carrier and not (after and after.start == term.start):
                 preposition = determiner = ""
     return result
+
+
+def _is_ranking(terms: list[Term]) -> bool:
+    """Whether "after Apple" can give a place in a ranking, as nothing in the sentence moves."""
+    return any(plays(term, "top") for term in terms) and not any(plays(term, "move") for term in terms)
+
+
+def _dangles(after: Term | None) -> bool:
+    """Whether no time can follow a preposition that has this term after it."""
+    return after is None or (isinstance(after, Word) and after.role in ("link", "move", "stay", "filler"))
 
 
 def _is_closing_turn(terms: list[Term], at: int) -> bool:

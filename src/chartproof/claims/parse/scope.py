@@ -11,12 +11,21 @@ from chartproof.claims.kinds import Claim, Topic, Value
 from chartproof.claims.parse.clauses import Clause
 from chartproof.claims.parse.context import Context
 from chartproof.claims.parse.selection import Selection
-from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, Term, UnreadError, Word, plays
+from chartproof.claims.parse.terms import (
+    OPEN_ENDED,
+    Group,
+    Names,
+    Quantity,
+    Stretch,
+    Term,
+    UnreadError,
+    Word,
+    plays,
+)
 
 T = TypeVar("T", bound=Term)
 
 MOST_SPOTS = 200_000  # in one clause: "every country beat every other" grows with the square
-_OPEN = ("since", "after", "before", "until")
 
 
 class Scope:
@@ -94,7 +103,9 @@ class Scope:
         """Whether a time is one end of a stretch: "since 2015", "from 2015 onward"."""
         if not (isinstance(term, Names) and self.is_time(term.side) and len(term.mentions) == 1):
             return False
-        return term.preposition in _OPEN or (term.preposition == "from" and self.peek("onward") is not None)
+        return term.preposition in OPEN_ENDED or (
+            term.preposition == "from" and self.peek("onward") is not None
+        )
 
     def stretch(self) -> tuple[int, int] | None:
         """The time that the clause limits itself to: "from 2012 to 2015", "since 2015", "in this period"."""
@@ -180,7 +191,7 @@ class Scope:
         after = self.terms[self.terms.index(only) + 1 :] if only else []
         if not only or not after:
             return False
-        if not names.preposition and any(q.start < only.start for q in self.clause.quantities):
+        if not self.is_time(names.side) and any(q.start < only.start for q in self.clause.quantities):
             return False  # "90% only use YouTube" is about those people, not the other labels
         if only.determiner == "the":
             limits = names.side is (Side.POINTS if plays(after[0], "grain") else self.grid.item_side)

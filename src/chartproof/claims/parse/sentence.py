@@ -69,7 +69,7 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         if clause.overtone("aside") and linker.grid.timed:
             parse.context = parse.context.at_the_time_of(before)
     wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
-    wrong = wrong or guards.misranked(text, linked, linker)
+    wrong = wrong or guards.misranked(text, linked, linker) or guards.as_count(text, linked, linker)
     wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
     if wrong and not parse.doubts:
         parse.claims = []
@@ -138,7 +138,9 @@ def _claims(text: str, scope: Scope, linker: Linker, *, has_topic: bool) -> list
     if scope.before.lost and pronoun and not (has_topic or scope.labels(scope.grid.category_side)):
         raise UnreadError("no_antecedent", pronoun)
     guards.check_leanings(scope.clause, linker)
+    guards.check_setting(scope.clause, linker)
     claims = readers.read(scope)
+    guards.check_order(scope)
     guards.check_base(text, scope.clause, linker.grid)
     guards.check_flow(scope.clause, linker)
     guards.check_tense(scope, claims)

@@ -8,7 +8,7 @@ from chartproof.claims.parse.terms import Names, Quantity, Term, Word, plays
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import Phrases, Token, keys_of, tokenize
 
-_QUIET = FUNCTION_ROLES | {"chart", "show", "topic", "kind", "about", "leaning", "history", "pace", "aside"}
+_QUIET = FUNCTION_ROLES | {"chart", "show", "topic", "kind", "about"}
 _TELLING = ("not", "move", "aggregate", "share")  # "up" and "mean" say something outside their phrases
 
 
@@ -26,7 +26,8 @@ def is_quiet(term: Term, text: str) -> bool:
     """Whether a term says nothing about the chart's values."""
     if not isinstance(term, Word) or term.role in _TELLING:
         return False
-    return term.role in _QUIET or _vocabulary().issuperset(keys_of(text[term.start : term.end]))
+    is_idle = term.role in _QUIET or term.role in words("lexicon")["overtones"]
+    return is_idle or _vocabulary().issuperset(keys_of(text[term.start : term.end]))
 
 
 def _is_chatter(text: str, tokens: list[Token], terms: list[Term]) -> bool:

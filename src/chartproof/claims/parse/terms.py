@@ -7,6 +7,8 @@ from chartproof.chart import Period
 from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Side
 
+OPEN_ENDED = ("since", "after", "before", "until")  # the prepositions that give only one end of a time
+
 
 @dataclass(eq=False)
 class Term:
@@ -82,6 +84,8 @@ class Quantity(Term):
     amounts: list[Amount]
     joined: bool = False  # added to its clause after a comma or "with"
     level: bool = False  # "below 20%" is where a move ends, never how far it goes
+    versus: bool = False  # "52% vs. 41%": one amount for each party of a comparison
+    plus: bool = False  # "+20%" is no fall
 
     @property
     def amount(self) -> Amount:

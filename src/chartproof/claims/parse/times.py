@@ -37,6 +37,8 @@ class Times:
         self.grain: str = self._periods[0].grain if self._periods else ""
         # "Dec 30" to "Jan 2": the labels give no year, and no one year is that of them all.
         self.wraps = bool(labels) and self._starts[0] < 1 <= self._starts[-1]
+        # The chart's months end before their year does.
+        self.stops_short = self.grain in ("day", "month", "quarter") and self._periods[-1].end % 1 > _EPSILON
         headers = [label.text for label in grid.labels[Side.SERIES] if grid.lone]
         self._titled = [set(_dates_in(text)) for text in (grid.chart.title, *headers)]
 

@@ -38,6 +38,9 @@ class TopicWords:
         named = _stems_of(*headers, *units) | {token.stem for token in head}
         self.keys = {token.key for text in self._texts for token in text}
         self.stems = _with_synonyms({*self._places, *_acronyms(title), *_verbs(title), *_implicit(grid)})
+        if not lone:  # a column of revenue is "generated" too
+            series = _stems_of(*(label.name for label in grid.labels[Side.SERIES][:SAMPLE]))
+            self.stems |= _implied(series) & set(map(stem, style["verbs_of_series"]))
         self.title = {token.stem for token in topic if token.is_word and not lexicon.roles(token.key)}
         self.names = _proper_names(title)
         self.measure = _with_synonyms(named | by) | _implicit(grid)
@@ -68,6 +71,9 @@ class TopicWords:
         self.misleading = {
             sense for sense, cues in style["misleading"].items() if named & set(map(stem, cues))
         }
+        if any(unit.kind in ("percent", "currency") for unit in grid.units):
+            self.misleading.discard("rank")  # "Ranking of firms by revenue"
+            self.stems -= {stem("units")} - self._places.keys()
         if named.isdisjoint(map(stem, style["favourable"])):
             self.misleading.add("better")
         self.bases = _with_synonyms(_bases(title)) - self.names
@@ -79,10 +85,12 @@ class TopicWords:
             self.stems -= _with_synonyms([stem("people")])
 
     def __contains__(self, token: Token) -> bool:
-        is_doing = token.key.endswith(("ed", "er", "ers")) and token.key not in self.keys
-        if self.flow and is_doing and token.stem in self._places:
-            return False  # a destination of exports is no exporter
-        return token.stem in self.stems
+        return token.stem in self.stems and not self._reverses_flow(token)
+
+    def _reverses_flow(self, token: Token) -> bool:
+        """A destination of exports is no exporter."""
+        is_doing = self.flow and token.key.endswith(("ed", "er", "ers")) and token.key not in self.keys
+        return bool(is_doing) and token.stem in self._places
 
     def is_whole(self, tokens: Sequence[Token]) -> bool:
         """Whether these are the title or a header, word for word."""
@@ -94,7 +102,7 @@ class TopicWords:
         longest = 0
         for index, start in self._places.get(tokens[at].stem, ()):
             pairs = zip(tokens[at:], self._texts[index][start:], strict=False)
-            same = next(groupby(pairs, key=lambda pair: _same(*pair)))
+            same = next(groupby(pairs, key=lambda pair: _same(*pair) and not self._reverses_flow(pair[0])))
             longest = max(longest, len(list(same[1])) if same[0] else 0)
         return at + longest
 
@@ -182,8 +190,12 @@ def _closing(title: list[Token]) -> set[str]:
 
 def _with_synonyms(stems: Iterable[str]) -> set[str]:
     found = {synonym for own in stems for synonym in synonyms(own)}
+    return found | _implied(found)
+
+
+def _implied(stems: set[str]) -> set[str]:
     implied = words("synonyms")["implied"]
-    return found | {stem(word) for word, cues in implied.items() if found & set(map(stem, cues))}
+    return {stem(word) for word, cues in implied.items() if stems & set(map(stem, cues))}
 
 
 def synonyms(own: str) -> frozenset[str]:

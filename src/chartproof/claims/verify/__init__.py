@@ -1,12 +1,15 @@
 """Settle a claim against a grid, by arithmetic alone."""
 
+from dataclasses import replace
 from typing import assert_never
 
 from chartproof.claims import kinds
-from chartproof.claims.grid import GapError, Grid
+from chartproof.claims.derived import derive
+from chartproof.claims.grid import GapError, Grid, Side, Spot
 from chartproof.claims.kinds import Claim
 from chartproof.claims.verify import between, movement, order, values
-from chartproof.claims.verify.outcome import Outcome, doubted, explained, reason
+from chartproof.claims.verify.outcome import Outcome, doubted, explained, reason, unsettled
+from chartproof.claims.wording import Wording
 
 __all__ = ["Outcome", "verify"]
 
@@ -49,12 +52,33 @@ def _verify(claim: Claim, grid: Grid) -> Outcome:
             return movement.trend(claim, grid)
         case kinds.Crossing():
             return movement.crossing(claim, grid)
+        case kinds.Derived():
+            return _derived(claim, grid)
         case kinds.Count():
             return _count(claim, [verify(part, grid) for part in claim.claims])
         case kinds.Readings():
             return _readings(claim, [verify(part, grid) for part in claim.claims])
         case _:
             assert_never(claim)
+
+
+def _derived(claim: kinds.Derived, grid: Grid) -> Outcome:
+    """The outcome on the derived series, with the cells that it is made of as evidence."""
+    if not (own := derive(grid, claim.derivation)):
+        return unsettled("not_derived")
+    (operation, series), outcome = claim.derivation, verify(claim.claim, own)
+
+    def explain(say: Wording) -> str:
+        subject = reason(f"derived_{operation}", names=say.names(Side.SERIES, series))
+        return f"{subject} {outcome.explain(Wording(own))}"
+
+    return replace(
+        outcome,
+        explain=explain,
+        spots=tuple(Spot(at, spot.point) for spot in outcome.spots for at in series),
+        numbers=[mistake._replace(spot=None) for mistake in outcome.numbers],
+        members=[member for member in outcome.members if member[0] is Side.POINTS],
+    )
 
 
 def _count(claim: kinds.Count, parts: list[Outcome]) -> Outcome:

@@ -100,7 +100,8 @@ def times(amount: Amount, factor: float) -> Amount:
     if factor == 1:
         return amount
     upper = None if amount.upper is None else amount.upper * factor
-    return replace(amount, value=amount.value * factor, step=amount.step * factor, upper=upper)
+    value, step, scale = amount.value * factor, amount.step * factor, amount.scale * factor
+    return replace(amount, value=value, step=step, scale=scale, upper=upper)
 
 
 def _distance(stated: float, true: float) -> float:

@@ -5,7 +5,16 @@ from collections.abc import Callable
 from chartproof.claims.grid import Side
 from chartproof.claims.kinds import Claim, Readings, none
 from chartproof.claims.parse import lexicon
-from chartproof.claims.parse.readers import comparison, crossing, movement, ranking, shape, topic, value
+from chartproof.claims.parse.readers import (
+    comparison,
+    crossing,
+    derived,
+    movement,
+    ranking,
+    shape,
+    topic,
+    value,
+)
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word
 from chartproof.claims.tokens import tokenize
@@ -18,6 +27,14 @@ _HELPING |= {"about", "future", "reach", "respectively", "entry"}
 
 
 def read(scope: Scope) -> list[Claim]:
+    if named := derived.subject(scope):
+        return derived.read(scope, named, _read)
+    if word := scope.clause.overtone("setting", "gap"):
+        raise UnreadError("unread", word)
+    return _read(scope)
+
+
+def _read(scope: Scope) -> list[Claim]:
     reader = _reader(scope)
     negation = scope.peek("not")
     if negation and reader is not topic.topic:
@@ -125,6 +142,11 @@ def _is_idle(term: Term, scope: Scope) -> bool:
     match term.role:
         case "only" | "degree":
             return scope.is_opinion(term)
+        case "alone":  # "Spain alone took 30%", but not "Spain alone grew"
+            quantities = scope.clause.quantities
+            return bool(quantities and (scope.peek("share") or not quantities[0].amount.is_bound))
+        case "stay":  # "remained the largest in every year"
+            return any(isinstance(t, Group) and t.quantifier == "every" for t in scope.labels(Side.POINTS))
         case "local":  # "another 8%"
             return any(quantity.start == term.end + 1 for quantity in scope.clause.quantities)
         case "edge":  # "finished third"
@@ -137,5 +159,6 @@ def _is_idle(term: Term, scope: Scope) -> bool:
             is_single = all(len(names.mentions) == 1 for names in scope.clause.names)
             has_series = scope.grid.lone or bool(scope.labels(Side.SERIES))
             grouped = any(isinstance(other, Group) for other in scope.terms)
-            return term.sense == _kind_of_values(scope) and is_single and has_series and not grouped
+            runs = scope.grid.timed and any(t.preposition == "by" for t in scope.labels(Side.POINTS))
+            return term.sense == _kind_of_values(scope) and is_single and has_series and not (grouped or runs)
     return term.role in _HELPING

@@ -24,6 +24,7 @@ class Anchors:
     start: Anchor = field(default_factory=Anchor)
     end: Anchor = field(default_factory=Anchor)
     by: Quantity | None = None
+    percentage: Quantity | None = None  # the same size again: "by $60 million (50%)"
     at: Names | Group | None = None  # the times of single steps: "in 2015 and 2018", "every year"
     within: bool = False  # the ends are those of one longer time: "in the 1990s"
 
@@ -45,6 +46,8 @@ def anchors(scope: Scope, side: Side = Side.POINTS, *, stretches: bool = True) -
                 slot = current if current and current.top and not current.quantity and way != "by" else None
                 if slot is None and found.by is None:
                     found.by, current = scope.take(term), None
+                elif slot is None and term.joined and term.amount.kind == "percent" and not found.percentage:
+                    found.percentage = scope.take(term)
             else:
                 slot = slot or found.end
             if slot and slot.quantity is None:

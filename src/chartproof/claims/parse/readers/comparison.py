@@ -5,8 +5,9 @@ from itertools import pairwise
 from typing import cast
 
 from chartproof.claims.amounts import Amount
+from chartproof.claims.derived import Derivation
 from chartproof.claims.grid import Line, Side, Spot
-from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Relation, Trend, every
+from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Relation, Trend, Value, every
 from chartproof.claims.parse.readers.pairs import parties
 from chartproof.claims.parse.readers.value import held, value
 from chartproof.claims.parse.scope import Scope
@@ -103,12 +104,16 @@ class _Comparing:
         left, right = (tuple(scope.spot(*spot) for spot in spots) for spots in (left, right))
         claims: list[Claim] = [Comparison(left, right, self.relation, self.by, self.degree)]
         top = scope.peek("top")
-        if top and top.start > self.pivot.start and scope.grid.timed and left[0].series == right[0].series:
+        is_in_time = scope.grid.timed and left[0].series == right[0].series
+        if top and top.start > self.pivot.start and is_in_time and self.relation != "apart":
             scope.word("top")  # "lower than its 2014 peak"
             claims.append(
                 Extreme(scope.grid.line(Side.POINTS, right[0].series), (right[0].point,), top.sense == "high")
             )
-        if value:
+        if value and value.versus and len(left) == len(right) == 1:  # "(52% vs. 41%)"
+            scope.unsure = True
+            claims += [Value(spot, amount) for spot, amount in zip(left + right, value.amounts, strict=True)]
+        elif value:
             is_theirs = value.start > self.pivot.start and value.preposition != "at" and not value.joined
             spots = left + right if self.relation in ("same", "similar") else right if is_theirs else left
             claims += [held(scope, value, *spot) for spot in spots]
@@ -141,6 +146,8 @@ class _Comparing:
         """ "A and B were tied", "the gap between A and B", "a large difference between the countries"."""
         scope, members = self.scope, self._members(side)
         tops = scope.clause.words("top")
+        if self.relation == "apart" and side is Side.SERIES and len(members) == 2:  # "..., up from 40"
+            scope.after = replace(scope.after.focused(side, members), derived=Derivation("gap", members))
 
         def read(at: int) -> Claim:
             line = Line(side, at, members) if members else scope.line(side, at)

@@ -11,9 +11,12 @@ from chartproof.claims.parse.readers.course import Course
 from chartproof.claims.parse.readers.ranking import contested, extreme
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.selection import Selection
-from chartproof.claims.parse.terms import Group, Names, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Names, Quantity, UnreadError, Word
+from chartproof.claims.verify.outcome import times
 
 Step = tuple[Spot, Spot]
+
+MOST_STEPS = 20_000  # in all the runs that a clause may mean
 
 
 def movement(scope: Scope) -> Claim:
@@ -38,12 +41,17 @@ class _Move:
 
     def claim(self) -> Claim:
         scope, ends, at = self.scope, self.ends, self.ends.at
+        self._check_tops()
         start, end = self.course.stated(ends.start), self.course.stated(ends.end)
         if (rival := self._rival()) is not None:
             return self._outpaced(rival, start, end)
         for top in scope.clause.words("top"):
             if top not in (ends.start.top, ends.end.top):
                 return self._greatest(scope.take(top), start, end)
+        if run := scope.word("run"):
+            return self._run(run, start, end)
+        if ends.by and scope.peek("aggregate", "mean") and isinstance(at, Group):
+            return self._on_average(at, ends.by, start, end)
         # "Since 2012 it rose in 2019" is no step, and nor need "in 2019 it rose from 10%" be.
         ends_there = (
             isinstance(at, Names) and len(at.members) == 1 and (start is not None or ends.start.quantity)
@@ -57,6 +65,13 @@ class _Move:
         stated = start is not None and end is not None and not ends.within
         return self._between(*self._completed(start, end), stated=stated)
 
+    def _check_tops(self) -> None:
+        """ "Rose to its peak" is about values. "Rose to the top" and "lost the lead" are about ranks."""
+        scope, is_own = self.scope, self.scope.grid.lone or self.scope.peek("versus", "itself")
+        ranks = [top for top in (self.ends.start.top, self.ends.end.top) if top and top.determiner == "the"]
+        if rivalry := scope.peek("versus", "others") or (ranks and not is_own and ranks[0]):
+            raise UnreadError("unread", rivalry)
+
     def _completed(self, start: int | None, end: int | None) -> tuple[int, int]:
         is_gradual = bool(self.manner or self.scope.peek("trend") or self.scope.peek("period"))
         return self.course.completed(start, end, is_gradual=is_gradual)
@@ -67,12 +82,19 @@ class _Move:
         self.scope.after = replace(self.scope.after, stretch=(start, end))
 
     def _change(self, start: int, end: int, rivals: tuple[Step, ...] = ()) -> Claim:
-        by = self.scope.amount(self.ends.by, Spot(self.series, end)) if self.ends.by else None
-        ways = self.ways
-        if by and by.kind == "times" and self.ends.by and self.ends.by.start > self.move.start:
+        sizes = [self.ends.by, *filter(None, [self.ends.percentage])]
+        return every([self._sized(start, end, size, rivals) for size in sizes])
+
+    def _sized(self, start: int, end: int, size: Quantity | None, rivals: tuple[Step, ...]) -> Claim:
+        by, ways = self.scope.amount(size, Spot(self.series, end)) if size else None, self.ways
+        if size and size.amount.kind == "times" and size.start > self.move.start:
             self.scope.unsure = True  # "fell twice" may count the falls
         if by and by.value < 0 and "down" in ways:  # "a change of -5%"
             by, ways = replace(by, value=-by.value, span=None), ["down"]
+        elif size and size.plus:
+            if "up" not in ways:
+                raise UnreadError("unread", size)
+            ways = ["up"]
         return some([Change(self.series, start, end, way, by, self.degree, rivals) for way in ways])
 
     def _values(self, start: int, end: int) -> list[Claim]:
@@ -84,15 +106,17 @@ class _Move:
                 amount = self.scope.amount(anchor.quantity, spot)
                 claims.append(Value(spot, amount))
                 if anchor is self.ends.end and anchor.quantity.level:
-                    claims.append(
-                        none([Value(Spot(self.series, start), amount)])
-                    )  # it was not "below" before
+                    is_first = self.scope.word("first_time")  # either way, it was not "below" before
+                    before = [p for p in self.course.points if p < end] if is_first else [start]
+                    claims.append(none([Value(Spot(self.series, p), amount) for p in before or [start]]))
             if anchor.top:
                 claims.append(extreme(self.scope, self.course.line(self.course.facts), (point,), anchor.top))
         return claims
 
     def _step(self, point: int) -> Claim:
         start = self.course.previous(point)
+        if self.ends.by and not (self.scope.grid.adjoin(start, point) or self.scope.peek("previous")):
+            raise UnreadError("no_between")  # "by 4 million in 2020" is not by that since 2010
         return every([self._change(start, point), *self._values(start, point), *self._precedents(start)])
 
     def _precedents(self, start: int) -> list[Claim]:
@@ -105,8 +129,12 @@ class _Move:
                 raise UnreadError("no_before" if streak.size else "unread", streak)
             steps: list[Claim] = [Change(self.series, a, b, way) for a, b in pairwise(run)]
             return steps if len(run) == streak.size else [*steps[1:], none(steps[:1])]
-        if not history or history.sense in ("before", "become"):
+        if not history or history.sense in ("before", "become", "new"):
             return []
+        if history.sense == "turn":  # "began to fall in 2014" may name the last year of the rise
+            self.scope.unsure = True
+            before = [none([Change(self.series, point, start, way)]) for point in earlier[-1:]]
+            return [Change(self.series, start, start + 1, way), *before]
         if not earlier:
             if history.sense == "again":
                 raise UnreadError("no_before")
@@ -131,8 +159,11 @@ class _Move:
         is_long, periodic = len(line.members) > 2, scope.peek("periodic")
         if not is_long and scope.peek("steady") and not scope.grid.adjoin(start, end):
             raise UnreadError("no_between")
-        if by and periodic and is_long:
-            raise UnreadError("unread", periodic)  # "an annual rise of 5%"
+        one_step = next((word for word in scope.clause.words("grain") if word.determiner == "a"), None)
+        one_step = one_step if one_step and one_step.sense != "decade" else None
+        one_step = one_step or scope.clause.overtone("setting", "step") or (periodic if by else None)
+        if one_step and is_long:  # "doubled in a year", "a sudden rise", "an annual rise of 5%"
+            raise UnreadError("unread", one_step)
         if self.move.sense == "any":  # "went from 10 to 26"
             return every(
                 values if values and not (by or self.degree) else [self._change(start, end), *values]
@@ -140,7 +171,8 @@ class _Move:
         by_ends = stated or by or values or not is_long
         claims = [self._change(start, end)] if by_ends or self.degree else []
         if self.manner == "strict" or (periodic and is_long and not scope.peek("trend")):
-            claims += [Change(self.series, a, b, self.ways[0]) for a, b in pairwise(line.members)]
+            points = [start, *self.course.steps(start, end)]
+            claims += [Change(self.series, a, b, self.ways[0]) for a, b in pairwise(points)]
         elif is_long and (self.manner or (scope.peek("trend") and not (by or values)) or not by_ends):
             claims.insert(0, Trend(line, self.ways[0], steady=bool(self.manner)))
         return every([*claims, *values, *self._precedents(start)])
@@ -149,7 +181,7 @@ class _Move:
         """ "Fell in 2015 and 2018", "rose every year"."""
         scope, previous, steps = self.scope, self.course.previous, self.course.steps(start, end)
         scope.word("previous")
-        if self.manner and isinstance(at, Names):
+        if isinstance(at, Names) and (self.manner or end is not None):  # "fell to its 2008 level in 2015"
             raise UnreadError("unclear")
         selection = scope.selection(at, steps)
         if isinstance(at, Names):
@@ -162,6 +194,40 @@ class _Move:
             raise UnreadError("no_between")
         claim = selection.claim(lambda point: self._change(previous(point), point))
         return every([claim, *self._values(previous(steps[0]), steps[-1])])
+
+    def _run(self, run: Word, start: int | None, end: int | None) -> Claim:
+        """ "Rose for five years in a row". It may count the years, or the steps between them."""
+        scope, points = self.scope, self.course.facts
+        if self.ends.by or len(self.ways) > 1 or scope.negated or not scope.grid.is_continuous:
+            raise UnreadError("unread", run)
+        if start is not None and end is not None and start < end and run.size - (end - start) in (0, 1):
+            spans = [(start, end)]
+            self._reached(start, end)
+        elif start is None and end is None:
+            spans = [(point, point + run.size) for point in points if point + run.size <= points[-1]]
+            scope.unsure = True
+        else:
+            spans = []
+        if not spans or len(spans) * run.size > MOST_STEPS:
+            raise UnreadError("unread", run)
+
+        def steps(first: int, last: int) -> list[Claim]:
+            return [self._change(point, point + 1) for point in range(first, last)]
+
+        return some([every([*steps(*span), *self._values(*span)]) for span in spans])
+
+    def _on_average(self, at: Group, by: Quantity, start: int | None, end: int | None) -> Claim:
+        """ "Rose by an average of 5 a year" sizes the whole move. Percentages do not add up so."""
+        scope, amount = self.scope, by.amount
+        start, end = self.course.completed(start, end, is_gradual=True)
+        is_each = at.quantifier == "every" and not (at.count or at.others) and scope.grid.is_continuous
+        if not is_each or start >= end or amount.kind in ("percent", "times") or len(by.amounts) > 1:
+            raise UnreadError("unread", by)
+        scope.take(at)
+        scope.word("aggregate")
+        self._reached(start, end)
+        whole = replace(by, amounts=[replace(times(amount, end - start), span=None)])
+        return every([self._sized(start, end, whole, ()), *self._values(start, end)])
 
     def _at_some_step(self) -> Claim | None:
         """ "Never fell", "with some dips", "fell below 20%": true if any one step is such."""
@@ -209,7 +275,7 @@ class _Move:
         """ "Its largest rise came in 2019", "Solar grew the most"."""
         scope, grid, at, previous = self.scope, self.scope.grid, self.ends.at, self.course.previous
         if (
-            top.sense != "high"
+            (top.sense != "high" and scope.peek("versus"))
             or len(self.ways) > 1
             or (at and not (isinstance(at, Names) and len(at.members) == 1))
         ):
@@ -226,14 +292,26 @@ class _Move:
             steps = [(Spot(self.series, previous(point)), Spot(self.series, point)) for point in points]
             steps = [step for step in steps if all(map(grid.value, step))]
             if start is None or end is None or not is_step:
-                start, end = self._longest(steps)
+                start, end = self._longest(steps if top.sense == "high" else [])
         own = Spot(self.series, start), Spot(self.series, end)
         rivals = tuple(step for step in steps if step != own and all(map(grid.value, step)))
         if not rivals:
             raise UnreadError("no_rivals")
         self._reached(start, end)
         self.degree = None  # "the biggest jump" is large enough
-        return every([self._change(start, end, rivals), *self._values(start, end)])
+        if top.sense == "high":
+            return every([self._change(start, end, rivals), *self._values(start, end)])
+        outdone = [self._outdone(own, rival) for rival in rivals]
+        return every([self._change(start, end), *outdone, *self._values(start, end)])
+
+    def _outdone(self, own: Step, rival: Step) -> Claim:
+        """The smallest rise is less than each other one. Of one series, the falls do not compete."""
+        move = Change(rival[0].series, rival[0].point, rival[1].point, self.ways[0])
+        further = replace(move, rivals=(own,))
+        if move.series == self.series:
+            return some([further, none([move])])
+        self.scope.unsure = True
+        return further
 
     def _longest(self, steps: list[Step]) -> tuple[int, int]:
         """The step that "the largest rise was 5 points" is about."""

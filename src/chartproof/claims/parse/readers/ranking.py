@@ -1,14 +1,15 @@
 """Clauses about who is highest, lowest, second or next."""
 
 from dataclasses import replace
+from itertools import pairwise
 from typing import cast
 
 from chartproof.claims.grid import Line, Side
-from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, every, none
+from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, Relation, every, none
 from chartproof.claims.parse.context import Standing
-from chartproof.claims.parse.readers.value import held
+from chartproof.claims.parse.readers.value import held, jointly
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Stretch, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Names, Stretch, UnreadError, Word, plays
 from chartproof.claims.verify.order import ranking as in_order
 
 AMONG = 4  # "one of the highest" is true of the top quarter
@@ -57,6 +58,8 @@ def extreme(scope: Scope, line: Line, members: tuple[int, ...], top: Word) -> Cl
     if not scope.is_time(line.side) or len(members) > 1 or members[0] not in line.members:
         return claim
     at = line.members.index(members[0])
+    if not at and scope.clause.overtone("history", "new"):
+        raise UnreadError("no_before")
     local = replace(claim, line=replace(line, members=line.members[max(0, at - 1) : at + 2]))
     if scope.word("local"):
         return local
@@ -72,8 +75,10 @@ class _Ranking:
         self.scope, self.grid, self.side = scope, scope.grid, contested(scope)
         self.top, self.ordinal = scope.word("top"), scope.word("ordinal")
         self.high = not self.top or self.top.sense == "high"
-        self.place = self.ordinal.size if self.ordinal else 1
-        scope.word("share")  # the largest share is the largest value
+        self.ahead = self._ahead()
+        self.place = self.ordinal.size if self.ordinal else 1 + len(self.ahead)
+        if not scope.is_time(self.side):  # the largest share is the largest value, of one whole
+            scope.word("share")
         # In "peaked in the 1990s" the longer time holds the extreme, and does not limit the rivals.
         locates = scope.is_time(self.side) and not scope.labels(self.side)
         locates = locates and bool(scope.peek("versus", "itself") or not scope.clause.quantities)
@@ -82,12 +87,34 @@ class _Ranking:
         )
         self.holder = next(stretches, None) if locates else None
 
+    def _ahead(self) -> tuple[int, ...]:
+        """The labels of "the largest after Apple" or "apart from Apple", taken out of the clause."""
+        scope = self.scope
+        if (
+            scope.is_time(self.side)
+            or len(scope.clause.labels(self.side)) < 2
+            or scope.clause.has_bracketed_value
+        ):
+            return ()
+        for before, term in pairwise([None, *scope.terms]):
+            is_excepted = plays(before, "except")
+            if (
+                isinstance(term, Names)
+                and term.side is self.side
+                and (is_excepted or term.preposition == "after")
+            ):
+                scope.clause.terms = [t for t in scope.terms if t is not term and not plays(t, "except")]
+                scope.unsure = scope.unsure or is_excepted  # they may only be left out of account
+                return term.members
+        return ()
+
     def claim(self) -> Claim:
         scope, following = self.scope, self.scope.clause.following
         leads = not self.top or scope.peek("versus", "others")
         if leads and self.grid.lone and self.grid.timed and any(n.preposition for n in scope.clause.names):
             raise UnreadError("no_rivals")  # "led in 2019" and "came first in 2019" are among other series
         scope.unsure = scope.unsure or bool(following and following.link == "after")  # "the most after China"
+        scope.unsure = scope.unsure or bool(scope.clause.overtone("vague") and not scope.clause.quantities)
         leans = scope.labels(Side.SERIES) or scope.peek("pronoun") or Side.SERIES in scope.before.fresh
         if scope.is_time(self.side) and not (self.grid.lone or leans):
             return self._placed(self._best_series())
@@ -139,7 +166,9 @@ class _Ranking:
         members, size = self._subjects(line), top.size if top else 0
         is_among = scope.word("among") or (top and top.preposition == "among")
         claim: Claim
-        if is_among or (size and not self.ordinal):
+        if size == len(members) and scope.peek("respectively") and not scope.clause.quantities:
+            claim = Rank(line, members, self.place, self.high)  # "the top two are A and B, in that order"
+        elif is_among or (size and not self.ordinal):
             scope.unsure = scope.unsure or not size
             reach = size or max(len(members), 2, len(line.members) // AMONG)
             claim = Rank(line, members, reach, self.high, within=True)
@@ -155,6 +184,9 @@ class _Ranking:
             scope.after, standing=Standing(line, self.high, members, self.place + len(members))
         )
         claims = [claim, *self._margin(line, members), *_values(scope, line, members)]
+        claims += self._overall(line, members)
+        if self.ahead:
+            claims.append(Rank(line, self.ahead, self.place - 1, self.high, within=True))
         if (
             scope.clause.overtone("history", "become")
             and isinstance(claim, Extreme | Rank)
@@ -164,6 +196,21 @@ class _Ranking:
                 raise UnreadError("no_before")
             claims.append(none([replace(claim, line=self.grid.line(Side.SERIES, at - 1))]))
         return every(claims)
+
+    def _overall(self, line: Line, members: tuple[int, ...]) -> list[Claim]:
+        """ "The lowest value in the chart" and "of the whole period" compete with every cell."""
+        scope, other, top = self.scope, self.side.other, self.top
+        wider = scope.peek("chart") or (self.side is Side.SERIES and self.grid.timed and scope.peek("period"))
+        is_one_cell = scope.labels(other) or scope.clause.quantities or scope.peek("pronoun", "this")
+        if not (top and wider and wider.start > top.start and is_one_cell) or scope.peek("versus"):
+            return []
+        lines = [scope.line(self.side, at) for at in self.grid.items(other) if at != line.at]
+        if lines and self.place > 1:
+            raise UnreadError("unread", wider)
+        scope.unsure = scope.unsure or bool(lines)
+        rivals = [rival.spot(self._order(rival)[0]) for rival in lines if rival.members]
+        way: Relation = "up" if self.high else "down"
+        return [Comparison((line.spot(member),), (rival,), way) for member in members for rival in rivals]
 
     def _subjects(self, line: Line) -> tuple[int, ...]:
         scope, side = self.scope, self.side
@@ -218,7 +265,14 @@ class _Ranking:
 def _values(scope: Scope, line: Line, members: tuple[int, ...]) -> list[Claim]:
     spots = [scope.spot(*line.spot(member)) for member in members]
     quantity = next((q for q in scope.clause.quantities if q.preposition != "by"), None)
-    return [held(scope, scope.take(quantity), *spot) for spot in spots] if quantity else []
+    if not quantity:
+        return []
+    may_add = len(spots) > len(quantity.amounts) == 1 and (
+        scope.peek("share") or scope.peek("aggregate", "sum")
+    )
+    if may_add and not (scope.is_time(line.side) or scope.peek("quantifier") or quantity.amount.is_bound):
+        return [jointly(scope, replace(line, members=members), scope.take(quantity))]
+    return [held(scope, scope.take(quantity), *spot) for spot in spots]
 
 
 def following(scope: Scope) -> Claim:

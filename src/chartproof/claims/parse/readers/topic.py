@@ -15,7 +15,10 @@ def is_topic(scope: Scope) -> bool:
     has_subject = clause.words("pronoun", "kind", "grain") or any(isinstance(t, Group) for t in clause.terms)
     shows = scope.peek("show") and (has_subject or (clause.measures and not clause.names))
     items = set(scope.grid.items(scope.grid.category_side))
-    shows = shows or (scope.peek("kind") and [set(names.members) for names in clause.names] == [items])
+    listed = [set(names.members) for names in clause.names if not names.preposition]
+    has_noun = scope.peek("kind") or any(isinstance(term, Group) for term in clause.terms)
+    is_list = len(clause.names) == len(listed) == 1 and (listed[0] == items or clause.includes)
+    shows = shows or (has_noun and is_list)  # "The regions are A, B and C"
     if clause.quantities or clause.has_bracketed_value:
         return False
     if not (scope.peek("chart") or shows or clause.link == "caption"):

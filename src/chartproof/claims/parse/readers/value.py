@@ -4,6 +4,7 @@ from dataclasses import replace
 from typing import cast
 
 from chartproof.claims.amounts import Amount
+from chartproof.claims.derived import Derivation
 from chartproof.claims.grid import Line, Side, Spot
 from chartproof.claims.kinds import Aggregate, Claim, Operation, Share, Value, every, none, some
 from chartproof.claims.parse.scope import Scope
@@ -74,6 +75,8 @@ def held(scope: Scope, quantity: Quantity, series: int, point: int) -> Claim:
     if _is_share(scope, amount, spot):
         side = _parts_side(scope)
         return Share(Line(side, spot[side.other], (spot[side],)), amount)
+    if amount.kind == "percent" and (true := scope.grid.value(spot)) and true.unit.kind != "percent":
+        scope.unsure = True  # it may be a share or a change
     return Value(spot, amount)
 
 
@@ -116,8 +119,16 @@ def _pooled_side(scope: Scope, quantity: Quantity) -> Side | None:
     is_one = len(quantity.amounts) == 1
     if word is None:  # "A and B account for 40%"
         may_add = is_one and scope.peek("share") and not (quantity.amount.is_bound or scope.negated)
-        is_list = several and not isinstance(several[0], Group) and not scope.peek("quantifier")
-        return several[0].side if may_add and is_list else None
+        if not may_add or scope.peek("quantifier"):
+            return None
+        if several:
+            return None if isinstance(several[0], Group) else several[0].side
+        side = scope.grid.category_side  # "The top two (A and B) account for 40%"
+        return (
+            side
+            if side in before.fresh and len(before.subjects[side]) > 1 and not scope.labels(side)
+            else None
+        )
     is_sum = word.sense == "sum"
     if several and is_one and is_sum:
         return None if scope.peek("quantifier", "every") else several[0].side
@@ -135,7 +146,8 @@ def _pooled_side(scope: Scope, quantity: Quantity) -> Side | None:
 
 def _pooled(scope: Scope, quantity: Quantity, side: Side) -> Claim:
     word, before = scope.word("aggregate"), scope.before
-    members = before.subjects[side] if scope.peek("pronoun") and len(before.subjects[side]) > 1 else ()
+    leans = scope.peek("pronoun") or not (word or scope.is_time(side))
+    members = before.subjects[side] if leans and len(before.subjects[side]) > 1 else ()
     if scope.peek("pronoun", "it") and not (members or scope.labels(side) or scope.is_time(side)):
         members = tuple(sorted(member for of, member in before.mentioned if of is side))  # "together they"
         scope.unsure = True
@@ -148,16 +160,30 @@ def _pooled(scope: Scope, quantity: Quantity, side: Side) -> Claim:
     shared = before.stretch if scope.is_time(side) and side in before.fresh and not scope.stretch() else None
 
     def read(at: int) -> Claim:
-        line = scope.line(side, at)
-        inside = (point for point in line.members if not shared or shared[0] <= point <= shared[1])
+        pool = scope.line(side, at).members if word and word.sense != "sum" else _parts(scope, side)
+        inside = (point for point in pool if not shared or shared[0] <= point <= shared[1])
         line = Line(side, at, members or tuple(inside))
         if not line.members:
             raise UnreadError("no_rivals")
-        together = _together(scope, line, quantity, word)
-        # With no word for it, either each has the amount or all have it together.
-        return together if word else some([_each(scope, line, quantity), together])
+        if word and word.sense == "sum" and side is Side.SERIES:  # "..., up from 369"
+            scope.after = replace(
+                scope.after.focused(side, line.members), derived=Derivation("sum", line.members)
+            )
+        return jointly(scope, line, quantity)
 
     return scope.each(side.other, read)
+
+
+def _parts(scope: Scope, side: Side) -> tuple[int, ...]:
+    """What a sum takes in: the remainder too, and any gap, which leaves it unknown."""
+    return (*scope.pool(side), *(() if scope.is_time(side) else scope.grid.having(side, "other")))
+
+
+def jointly(scope: Scope, line: Line, quantity: Quantity) -> Claim:
+    """With no word for a sum or a mean, either each has the amount or all have it together."""
+    word = scope.word("aggregate")
+    together = _together(scope, line, quantity, word)
+    return together if word else some([_each(scope, line, quantity), together])
 
 
 def _of_the_top(scope: Scope, quantity: Quantity, top: Word) -> Claim:
