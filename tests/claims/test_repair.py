@@ -83,3 +83,8 @@ def test_all_but_the_edit_is_kept_byte_for_byte(fix, pieces, at):
         return "".join([*pieces[:at], f"Cycling was {value}% in 2020.\n", *pieces[at:]])
 
     assert fix("transport", text(37)) == text(36)
+
+
+def test_a_pronoun_for_the_sentence_s_own_subject_does_not_dangle(fix):
+    kept = "In 2021, 49% of respondents aged 65+ said that they owned a smartphone."
+    assert fix("ages", f"Tablets rose. {kept}") == kept

@@ -5,6 +5,8 @@ import pytest
 
 from chartproof.claims.engine import Engine
 from chartproof.claims.kinds import Claim, Derived
+from chartproof.claims.parse.labels import Labels
+from chartproof.claims.parse.link import Linker
 
 MARKS = {
     "+": {"supported"},
@@ -48,3 +50,10 @@ def test_a_sum_gives_its_parts_as_evidence(judge):
     assert judgement.reason.startswith("This is about the sum of North, South and West.")
     assert {cell.value for cell in judgement.cells} == {170, 84, 115, 180, 88, 150}
     assert judgement.correction == "Total sales were highest in 2023."
+
+
+def test_quotation_marks_cost_a_few_look_ups_each(charts, monkeypatch):
+    looked_up = []
+    monkeypatch.setattr(Labels, "quoted", lambda self, text: looked_up.append(text))
+    Linker(Engine.of(charts["sales"]).grid).link('" ' * 200)
+    assert 0 < len(looked_up) <= 5 * 200

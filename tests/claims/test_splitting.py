@@ -29,3 +29,9 @@ def test_a_wrapped_line_is_one_sentence():
         "Cycling rose from 8% to\n36% in 2020.",
         "Bus fell.",
     ]
+
+
+def test_a_line_longer_than_a_window_is_cut_as_a_short_one_is():
+    sentences = ["The U.S. led with $1.5 billion.", "It is titled “Who wins? A poll”.", "Уголь падает."] * 150
+    assert [span.text for span in split(" ".join(sentences))] == sentences
+    assert len(split("word " * 2_000 + "ends. It fell.")) == 2

@@ -167,6 +167,10 @@ Claim = (
 )
 
 
+def only_topic(claims: list[Claim]) -> bool:
+    return all(isinstance(claim, Topic) for claim in claims)
+
+
 def every(claims: list[Claim]) -> Claim:
     return claims[0] if len(claims) == 1 else Count(tuple(claims), len(claims), len(claims))
 

@@ -8,6 +8,8 @@ from sentencex import get_sentence_boundaries
 
 from chartproof.claims.resources import words
 
+WINDOW = 4_000  # characters
+
 MARKER = re.compile(
     r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<bullet>[-*+•–])|(?P<number>\d{1,2})[.)]|>)(?:\s+|$)"
 )
@@ -67,13 +69,25 @@ def _wraps(line: str, following: str) -> bool:
     return unfinished or following[0].islower() or (following[0].isdigit() and ":" not in following)
 
 
+def _boundaries(block: str) -> Iterator[int]:
+    """A window at a time, as sentencex's time grows with the square of a text that is not ASCII."""
+    start = 0
+    while start < len(block):
+        found = get_sentence_boundaries("en", block[start : start + WINDOW])[:-1]
+        cuts = [start + boundary["end_index"] for boundary in found]
+        is_last = start + WINDOW >= len(block)
+        # A quotation that the window has cut short may hold the last few.
+        sure = cuts if is_last else [cut for cut in cuts if cut < start + WINDOW // 2] or cuts[:1]
+        yield from sure
+        start = sure[-1] if sure and not is_last else start + WINDOW
+
+
 def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     body = start + len(marker_of(text[start:end]))
     block = text[body:end].replace("\n", " ").replace("\r", " ")
     capitalized = block != block.lower()
     left = start
-    for boundary in get_sentence_boundaries("en", block)[:-1]:
-        cut = boundary["end_index"]
+    for cut in _boundaries(block):
         if closers := _CLOSERS.match(block, cut):  # "**It rose.** It fell."
             cut = closers.end()
         last = _LAST_WORD.search(block[max(0, cut - 20) : cut].rstrip())

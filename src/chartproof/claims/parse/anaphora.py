@@ -5,7 +5,7 @@ from functools import cache
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse.sentence import Parse
-from chartproof.claims.parse.terms import Group, Names, Stretch, plays
+from chartproof.claims.parse.terms import Group, Names, Quantity, Stretch, plays
 from chartproof.claims.resources import words
 from chartproof.claims.sentences import marker_of
 
@@ -31,9 +31,9 @@ def leans_back(sentence: str, parse: Parse, grid: Grid) -> bool:
 
 
 def points_back(parse: Parse) -> bool:
-    """Whether "it", "this" or "then" comes before any label of the sentence's own."""
+    """Whether "it", "this" or "then" comes before any subject of the sentence's own: a label, or "14%"."""
     for term in parse.terms:
-        if isinstance(term, Names) and not term.preposition:
+        if isinstance(term, Names | Quantity) and not term.preposition:
             return False
         if any(plays(term, role) for role in ("pronoun", "then", "next", "follow")):
             return True

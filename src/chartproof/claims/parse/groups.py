@@ -56,6 +56,8 @@ class _Near:
         term = self[at]
         if not isinstance(term, Quantity) or term.amount.kind not in ("bare", "named"):
             return None
+        if plays(unit := self[at + 1], "grain") and unit.determiner == "a":
+            return None  # "3 a year" counts no years
         return term.amount if 0 < term.amount.value < 1e6 and term.amount.value % 1 == 0 else None
 
     def _is_plural(self, term: Term) -> bool:

@@ -1,6 +1,7 @@
 """Link each token of a sentence to the chart, to the lexicon, or to nothing."""
 
 import re
+from itertools import islice
 
 from chartproof.claims.grid import Grid
 from chartproof.claims.parse import lexicon
@@ -15,6 +16,7 @@ from chartproof.claims.tokens import Token, Tokens, stem, tokenize
 Match = tuple[int, list[Term]]  # the token after it, and its terms
 
 LONG_ECHO = 4  # so many words of the title in a row are the title, even if one of them is a label
+MOST_INNER_QUOTES = 4  # marks, inside a quoted label or title
 
 _NEXT_SENTENCE = re.compile(r"\.\s+“?[A-Z]")
 _QUOTES = {'"': '"', "“": "”", "‘": "’", "'": "'"}
@@ -56,13 +58,13 @@ class Linker:
     def _quotation(self, tokens: Tokens, at: int) -> Match | None:
         """A label or the title in quotation marks, whatever words it is made of."""
         closer = _QUOTES.get(tokens.key(at))
-        for end in range(at + 2, len(tokens)) if closer else ():
-            if tokens.key(end) == closer:
-                span = tokens.span(at, end + 1)
-                if member := self._labels.quoted(tokens.text[span[0] + 1 : span[1] - 1]):
-                    return end + 1, [_names(member, span)]
-                if self.topic.is_whole(tokens[at + 1 : end]):
-                    return end + 1, [Word(*span, "topic", "title")]
+        ends = (end for end in range(at + 2, len(tokens)) if tokens.keys[end] == closer)
+        for end in islice(ends, MOST_INNER_QUOTES + 1) if closer else ():
+            span = tokens.span(at, end + 1)
+            if member := self._labels.quoted(tokens.text[span[0] + 1 : span[1] - 1]):
+                return end + 1, [_names(member, span)]
+            if self.topic.is_whole(tokens[at + 1 : end]):
+                return end + 1, [Word(*span, "topic", "title")]
         return None
 
     def _note(self, tokens: Tokens, at: int) -> Match | None:
@@ -161,7 +163,8 @@ class Linker:
         if lexicon.is_function_word(tokens.key(at)):
             return None
         end = self._echo_end(tokens, at)
-        run = tokens[at:end]
+        if len(run := tokens[at:end]) < 2:
+            return None
         if len(run) >= LONG_ECHO and not any(map(_is_content, run)) and all(map(_may_idle, run)):
             return end, []  # "compared to the previous year"
         while run and not (_is_content(run[-1]) or run[-1].is_number or run[-1].key == "%"):

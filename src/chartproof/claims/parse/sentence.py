@@ -10,6 +10,7 @@ from chartproof.claims.parse.clauses import Clause, clauses
 from chartproof.claims.parse.context import Context
 from chartproof.claims.parse.growth import as_growth, as_loss
 from chartproof.claims.parse.link import Linker
+from chartproof.claims.parse.measures import mismeasured
 from chartproof.claims.parse.phrases import phrases
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.terms import Names, Term, UnreadError, Word, plays
@@ -68,9 +69,7 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
             parse.context = parse.context.focused(antecedent[0], before.subjects[antecedent[0]])
         if clause.overtone("aside") and linker.grid.timed:
             parse.context = parse.context.at_the_time_of(before)
-    wrong: Sequence[Term] = guards.miscounted(text, linked, linker) or guards.misdirected(linked, linker)
-    wrong = wrong or guards.misranked(text, linked, linker) or guards.as_count(text, linked, linker)
-    wrong = wrong or guards.other_measure(topical, parse.terms, parse.claims, linker)
+    wrong = mismeasured(text, linked, topical, parse.terms, parse.claims, linker)
     if wrong and not parse.doubts:
         parse.claims = []
         parse.doubt("other_measure", text, wrong)

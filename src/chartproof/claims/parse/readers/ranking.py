@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import cast
 
 from chartproof.claims.grid import Line, Side
-from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, Relation, every, none
+from chartproof.claims.kinds import Claim, Comparison, Degree, Extreme, Rank, Readings, every, none
 from chartproof.claims.parse.context import Standing
 from chartproof.claims.parse.readers.value import held, jointly
 from chartproof.claims.parse.scope import Scope
@@ -186,6 +186,8 @@ class _Ranking:
         claims = [claim, *self._margin(line, members), *_values(scope, line, members)]
         claims += self._overall(line, members)
         if self.ahead:
+            if self.place <= len(self.ahead):
+                raise UnreadError("unclear")
             claims.append(Rank(line, self.ahead, self.place - 1, self.high, within=True))
         if (
             scope.clause.overtone("history", "become")
@@ -205,12 +207,13 @@ class _Ranking:
         if not (top and wider and wider.start > top.start and is_one_cell) or scope.peek("versus"):
             return []
         lines = [scope.line(self.side, at) for at in self.grid.items(other) if at != line.at]
-        if lines and self.place > 1:
+        if not (rivals := [rival.spot(self._order(rival)[0]) for rival in lines if rival.members]):
+            return []
+        if self.place > 1 or not self.grid.comparable(rivals):
             raise UnreadError("unread", wider)
-        scope.unsure = scope.unsure or bool(lines)
-        rivals = [rival.spot(self._order(rival)[0]) for rival in lines if rival.members]
-        way: Relation = "up" if self.high else "down"
-        return [Comparison((line.spot(member),), (rival,), way) for member in members for rival in rivals]
+        scope.unsure = True
+        best = (max if self.high else min)(rivals, key=lambda spot: self.grid[spot].amount)
+        return [Comparison((line.spot(m),), (best,), "up" if self.high else "down") for m in members]
 
     def _subjects(self, line: Line) -> tuple[int, ...]:
         scope, side = self.scope, self.side
