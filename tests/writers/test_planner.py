@@ -1,6 +1,6 @@
 import pytest
 
-from chartproof.chart import Chart
+from chartproof import Chart, summarize
 from chartproof.claims.sentences import split
 from chartproof.writers.planner import ClaimWriter
 
@@ -58,3 +58,25 @@ def test_estimates_are_worded_as_such_and_name_no_winner_among_close_ones():
     text = summary("Team,Goals;Reds,81.3;Blues,80.4;Greens,20.2", estimated=True)
     assert "Reds (about 81) and Blues (about 80) had the highest" in text
     assert "81.3" not in text
+
+
+@pytest.mark.parametrize(
+    ("table", "said"),
+    [
+        ("Year,Deals;2000,8;2001,2;2002,18;2003,1;2004,8", "18 in 2002"),
+        ("Year,Oats,Rye;2000,19,2;2001,22,1;2002,19,3", "Rye rose"),
+        ("Test,Men,Women;Height,86,86;Weight,86,85;Waist,98,97;Pulse,70,70", "Waist had the highest"),
+    ],
+)
+def test_alt_text_tells_what_a_reader_sees_first(table, said):
+    rows = [line.split(",") for line in table.split(";")]
+    assert said in summarize(rows, title="Output", length="alt").text
+
+
+def test_alt_text_keeps_a_title_that_trails_off():
+    title = "Among men, % who are ..."
+    assert title in summary("Year,Left,Right;2000,40,50;2001,45,42", title, "alt")
+
+
+def test_a_gap_in_estimates_is_not_told():
+    assert "no value" not in summary("Year,Goals;2001,5;2002,-;2003,8", estimated=True)

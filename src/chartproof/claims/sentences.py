@@ -99,7 +99,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
             quote.start() < cut < quote.end() - 1
             for quote in _QUOTED.finditer(block, max(0, cut - 300), cut + 300)
         )
-        if not abbreviated and not goes_on and not in_name:
+        if not (abbreviated or goes_on or in_name or block.startswith((":", ",", ";"), cut)):
             yield left, body + cut
             left = body + cut
     yield left, end

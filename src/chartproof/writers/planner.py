@@ -6,7 +6,7 @@ from itertools import combinations, islice
 from chartproof.chart import Chart
 from chartproof.claims.engine import Engine
 from chartproof.claims.find import Finding
-from chartproof.claims.kinds import Topic
+from chartproof.claims.kinds import Topic, Value
 from chartproof.claims.topics import alt_text, topic_clause
 from chartproof.claims.wording import as_sentence
 from chartproof.settings import Length
@@ -29,7 +29,7 @@ class ClaimWriter:
         worded = ((finding, engine.speaker.sentence(finding.claims)) for finding in by_salience)
         usable = list(islice((pair for pair in worded if engine.stands_alone(pair[1])), size + SPARE))
         if self._length == "alt" and usable:
-            return [_alt(engine, finding) for finding, _ in usable[:n]]
+            return [_alt(engine, usable)][:n]
         opening = _opening(engine, topic)
         return [
             " ".join(
@@ -58,11 +58,14 @@ def _opening(engine: Engine, finding: Finding) -> str:
     return _first_that_stands(engine, clauses)
 
 
-def _alt(engine: Engine, finding: Finding) -> str:
-    lead = engine.speaker.clauses(finding.claims)
-    return _first_that_stands(
-        engine, [*(alt_text(lead, engine.grid, plainly=p) for p in (False, True)), lead]
-    )
+def _alt(engine: Engine, usable: list[tuple[Finding, str]]) -> str:
+    """The main finding. The next joins it if it weighs as much, or if the main one is only bare values."""
+    (main, _), *others = usable
+    lead = engine.speaker.clauses(main.claims)
+    clauses = [*(alt_text(lead, engine.grid, plainly=plainly) for plainly in (False, True)), lead]
+    is_bare = all(isinstance(claim, Value) for claim in main.claims)
+    more = [text for finding, text in others[:1] if is_bare or finding.salience == main.salience]
+    return " ".join([_first_that_stands(engine, clauses), *more])
 
 
 def _first_that_stands(engine: Engine, clauses: list[str]) -> str:

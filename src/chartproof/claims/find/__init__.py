@@ -36,6 +36,8 @@ def _topic(say: Wording) -> Topic:
 
 def _gaps(say: Wording) -> list[Finding]:
     grid = say.grid
+    if grid.chart.axis or grid.chart.estimated:  # in an image, a gap may be a mark too small to see
+        return []
     spots = (
         grid.line(Side.POINTS, series).spot(point)
         for series in grid.items(Side.SERIES)
