@@ -123,3 +123,14 @@ def test_values_printed_along_lines_are_not_a_legend(pytestconfig):
     chart = look_again(see(image), NOTHING).chart()
     assert chart.to_rows()[::8] == [["", "Cycling", "Driving", "Transit"], ["2024", "41", "29", "22"]]
     assert (chart.estimated, chart.warnings) == (False, [])
+
+
+def test_short_bars_do_not_set_the_scale_of_a_long_one(read):
+    sizes = dict(zip(RAIN, [2089, 52, 37, 31, 22, 18, 13], strict=False))
+
+    def paint(axes):
+        axes.bar_label(axes.barh([*sizes], [*sizes.values()]), padding=4)
+        axes.set_xticks([])
+        axes.set_frame_on(False)
+
+    assert [*map(str, [next(iter(sizes)), 2089])] in read(paint).to_rows()

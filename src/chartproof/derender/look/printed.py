@@ -18,17 +18,16 @@ def with_printed(scene: Scene, found: Measurement) -> Measurement | None:
     if found.kind != "pie":
         found = _paired(found, numbers)
     if not found.scale:
+        longest_first = sorted(found.found, key=lambda mark: -abs(mark.amount))
         ratios = [
             m.beside.figure.amount / m.amount
-            for m in found.found
+            for m in longest_first
             if m.beside and m.beside.figure and m.amount
         ]
         if len(ratios) < 2:
             return found.with_marks(lambda mark: mark._replace(beside=None)) if found.kind == "pie" else None
-        worth = median(ratios)
-        found = found.with_marks(
-            lambda m: m._replace(amount=m.amount * worth, per_pixel=m.per_pixel * abs(worth))
-        )
+        # A long bar gives the scale most finely, unless its number was misread.
+        found = max((_scaled(found, worth) for worth in (*ratios[:2], median(ratios))), key=_agreement)
     found = found.with_marks(lambda mark: mark._replace(printed=_agreeing(mark, mark.beside)))
     labelled = [mark for mark in found.found if mark.beside]
     agreeing = sum(mark.printed is not None for mark in labelled)
@@ -36,6 +35,14 @@ def with_printed(scene: Scene, found: Measurement) -> Measurement | None:
     if found.scale and 2 * len(labelled) <= len(found.found):
         return found
     return found if agreeing >= max(_LEAST_AGREEING * len(labelled), 0 if found.scale else 2) else None
+
+
+def _scaled(found: Measurement, worth: float) -> Measurement:
+    return found.with_marks(lambda m: m._replace(amount=m.amount * worth, per_pixel=m.per_pixel * abs(worth)))
+
+
+def _agreement(found: Measurement) -> int:
+    return sum(_agreeing(mark, mark.beside) is not None for mark in found.found)
 
 
 def _paired(found: Measurement, numbers: Sequence[Text]) -> Measurement:

@@ -25,12 +25,15 @@ def look_again(sight: Sight, transcript: Transcript) -> Reading:
     def seen(written: str) -> str:
         return written if lettering.has(written) else ""
 
+    measure = headings.measure.words
+    # The model knows better where turned words part.
+    respaced = (cell for cell in transcript.header if cell.replace(" ", "") == measure.replace(" ", ""))
     title = lettering.choose(headings.title, seen(transcript.title))
     return replace(
         reading,
         title=title,
         subtitle="" if headings.subtitle.words in title else headings.subtitle.words,
-        measure=headings.measure.words,
+        measure=next(respaced, measure),
         dimension=lettering.choose(
             headings.dimension, seen(transcript.header[0]) if headings.dimension.words else ""
         ),
