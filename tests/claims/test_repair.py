@@ -61,6 +61,12 @@ def test_a_sentence_is_dropped_unless_exactly_one_edit_mends_it(fix, text):
         ("**Bus fell. Trams rose.** Cycling rose.", "**Bus fell.** Cycling rose."),
         ("*Trams rose. Bus fell.* Cycling rose.", "*Bus fell.* Cycling rose."),
         ("Hello! Trams rose.\n\nBus fell.  Thanks!", "Hello!\n\nBus fell.  Thanks!"),
+        ("Bus fell.\n\n![Bus rose sharply](bus.png)\n\nCar fell.", "Bus fell.\n\nCar fell."),
+        ("Bus fell.\n\n```text\nTrams rose.\nTrams fell.\n```\n\nCar fell.", "Bus fell.\n\nCar fell."),
+        ("Bus fell.\n```\nTrams rose.\n```\n", "Bus fell.\n"),
+        ("```\nTrams rose.\n```\nBus fell.", "Bus fell."),
+        ("```text\nTrams rose.\nBus fell.\n```", "```text\nBus fell.\n```"),
+        ("```\nBus fell.\nTrams rose.\n```\nCar fell.", "```\nBus fell.\n```\nCar fell."),
         ("Trams rose.", ""),
     ],
 )
@@ -71,6 +77,12 @@ def test_what_is_left_reads_well(fix, text, fixed):
 def test_money_is_said_with_its_cents(charts):
     text = chartproof.summarize(charts["rent"]).text
     assert "€1,250.50" in text and "€1,100.46" in text and "€900." in text
+
+
+def test_a_price_per_so_many_units_is_still_a_price():
+    rows = [["Year", "Price"], [2017, 3.5], [2018, 3.1], [2019, 2.4]]
+    title = "Price (U.S. dollars per 1,000 cubic feet)"
+    assert "fell from 3.50" in chartproof.summarize(rows, title=title, length="alt").text
 
 
 TRUE = st.sampled_from(["Bus fell.", "Cycling was 15% in 2016.", "Car led in 2020.", "Thanks!"])

@@ -22,7 +22,7 @@ def test_a_reason_gives_the_true_value_once_and_cells_are_the_evidence(critic):
     [
         ("Wind was 26% in 2019.", "not_in_chart"),
         ("Solar rose thanks to subsidies.", "not_in_chart"),
-        ("The gap between solar and coal widened.", "not_understood"),
+        ("The growth of solar slowed.", "not_understood"),
         ("Le solaire a atteint 26 % en 2019.", "not_understood"),
         ("Which year do you mean?", "no_claim"),
     ],

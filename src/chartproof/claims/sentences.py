@@ -13,6 +13,7 @@ WINDOW = 4_000  # characters
 MARKER = re.compile(
     r"\s*(?:>\s*)*(?:(?P<heading>#{1,6})|(?P<bullet>[-*+•–])|(?P<number>\d{1,2})[.)]|>)(?:\s+|$)"
 )
+FENCE = re.compile(r"(?:```+|~~~+)[a-z]{0,12}")  # with the name of its language
 _LINE = re.compile(r"[^\r\n]+")
 _CLOSERS = re.compile(r"[*_`]+(?=\s|$)")
 _LAST_WORD = re.compile(r"(\w+)\.$")
@@ -51,7 +52,8 @@ def _blocks(text: str) -> list[tuple[int, int]]:
     previous = ""
     for match in _LINE.finditer(text):
         line = match[0].strip()
-        if not line:
+        if not line or FENCE.fullmatch(line):
+            previous = ""
             continue
         touching = bool(blocks) and text.count("\n", blocks[-1][1], match.start()) == 1
         if touching and _wraps(previous, line):
@@ -90,6 +92,7 @@ def _sentences(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:
     for cut in _boundaries(block):
         if closers := _CLOSERS.match(block, cut):  # "**It rose.** It fell."
             cut = closers.end()
+        cut -= block.startswith("![", cut - 1)  # an image's mark ends nothing
         last = _LAST_WORD.search(block[max(0, cut - 20) : cut].rstrip())
         abbreviated = last and last[1].lower() in words("style")["abbreviations"]
         goes_on = (

@@ -9,7 +9,7 @@ from chartproof.claims.engine import Engine
 from chartproof.claims.nouns import measure_of
 from chartproof.claims.parse import Passage
 from chartproof.claims.parse.anaphora import connective, points_back, pronoun
-from chartproof.claims.sentences import marker_of
+from chartproof.claims.sentences import FENCE, marker_of
 from chartproof.claims.wording import capitalized
 from chartproof.results import Sentence
 
@@ -102,12 +102,15 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
         return "", []
     pieces: list[str] = []
     kept: list[Sentence] = []
-    length = position = 0
+    length = position = fences = 0
     gap: str | None = None  # what will stand before the next sentence that stays
     marker = ""  # of a list item, a quotation or an emphasis whose first sentence was dropped
     for before, after in zip(old, new, strict=True):
         own, position = text[position : before.start], before.end
         marker = "" if _LINE_BREAK.search(own) else marker
+        is_fenced, fences = fences % 2, fences + len(FENCE.findall(own))
+        if gap and is_fenced:
+            gap, own = _unfenced(gap, own)
         gap = own if gap is None else _merged(gap, own, opening=not kept)
         if after is None:
             dropped = marker_of(before.text)
@@ -125,7 +128,15 @@ def _splice(text: str, old: Sequence[Sentence], new: Sequence[Sentence | None]) 
         length, gap, marker = start + len(body), None, ""
         kept.append(after.model_copy(update={"text": body, "start": start, "end": length}))
     tail = text[position:]
+    if gap and fences % 2:
+        gap, tail = _unfenced(gap, tail)
     return "".join(pieces) + (gap.rstrip() if gap else "") + tail, kept
+
+
+def _unfenced(first: str, second: str) -> tuple[str, str]:
+    """The gaps around what was dropped, less the fence that held nothing else."""
+    opener, closer = [*FENCE.finditer(first)][-1:], FENCE.search(second)
+    return (first[: opener[0].start()], second[closer.end() :]) if opener and closer else (first, second)
 
 
 def _loose_emphasis(sentence: str) -> tuple[str, str]:

@@ -103,6 +103,11 @@ def carried(text: str, frame: list[Term], own: list[Term], category: Side, *, is
     return kept if any(not is_quiet(term, text) for term in kept) else []
 
 
+def is_limit(term: Term) -> bool:
+    """Whether a term of a frame says whose values follow, or of when or where."""
+    return _side(term) is not None or isinstance(term, Date) or plays(term, "unknown", "place")
+
+
 def _side(term: Term) -> Side | None:
     return term.side if isinstance(term, Names) else Side.POINTS if isinstance(term, Stretch) else None
 

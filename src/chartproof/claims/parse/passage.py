@@ -35,7 +35,7 @@ class Parser:
         above = frames.in_force(passage.frames, layout)
         context = replace(passage.context, fresh=frozenset(), forecasting=False, closing=None)
         in_table = layout.is_row and bool(above) and above[-1].layout.is_row
-        parse = self._row(layout, above[-1], context) if in_table else self._under(layout, above, context)
+        parse = self._row(layout, above, context) if in_table else self._under(layout, above, context)
         opens = layout.opens or layout.is_row
         if not in_table and (opens or not parse.claims):
             terms = self._linker.link(layout.body)
@@ -62,20 +62,19 @@ class Parser:
         """The terms of a text, with the places that they have after another."""
         return self._linker.link(" " * len(before) + body)
 
+    def _carried(self, text: str, above: Frames, own: list[Term]) -> list[Term]:
+        carried: list[Term] = []
+        for at, frame in enumerate(above):
+            terms = self._linked(_text_of(above[:at]), frame.layout.body)
+            side, is_heading = self._grid.item_side, frame.layout.is_heading
+            carried += frames.carried(text, terms, own, side, is_heading=is_heading)
+        return carried
+
     def _under(self, layout: Layout, above: Frames, context: Context) -> Parse:
         """Read a sentence with what its frames add: a subject, a time, a ranking or a doubt."""
-        before, linked = "", []
-        for frame in above:
-            linked.append(self._linked(before, frame.layout.body))
-            before += f"{frame.layout.body} "
+        before = _text_of(above)
         text, own = before + layout.body, self._linked(before, layout.body)
-        carried = [
-            term
-            for frame, terms in zip(above, linked, strict=True)
-            for term in frames.carried(
-                text, terms, own, self._grid.item_side, is_heading=frame.layout.is_heading
-            )
-        ]
+        carried = self._carried(text, above, own)
         edge = len(before) - 1, len(before) - 1
         is_sized = any(isinstance(term, Quantity) for term in carried)
         if any(plays(term, "top") for term in carried) and (layout.number or not is_sized):
@@ -84,11 +83,11 @@ class Parser:
             carried += [Word(*edge, "entry"), Word(*edge, "link", "colon")]
         return replace(read_sentence(text, carried + own, self._linker, context), offset=len(before))
 
-    def _row(self, layout: Layout, header: Frame, context: Context) -> Parse:
-        """A row of a Markdown table: each number is read with its header and the row's label."""
-        before = f"{header.layout.body} "
+    def _row(self, layout: Layout, above: Frames, context: Context) -> Parse:
+        """A row of a Markdown table: each number is read with its header, its label and the frames above."""
+        before, outer, header = _text_of(above), above[:-1], above[-1]
         text = before + layout.body
-        heads = frames.cells(self._linked("", header.layout.body), text)
+        heads = frames.cells(self._linked(_text_of(outer), header.layout.body), text)
         cells = frames.cells(self._linked(before, layout.body), text)
         numbers = [any(isinstance(term, Quantity) for term in cell) for cell in cells]
         label = [
@@ -98,10 +97,15 @@ class Parser:
         for head, cell, is_number in zip(heads, cells, numbers, strict=False):
             if is_number:
                 terms = [*label, *head, *chat.as_rank(text, head, cell)]
-                parse = read_sentence(text, deepcopy(terms), self._linker, context)
+                limits = [term for term in self._carried(text, outer, terms) if frames.is_limit(term)]
+                parse = read_sentence(text, deepcopy([*limits, *terms]), self._linker, context)
                 row.claims += parse.claims
                 row.doubts += parse.doubts
                 row.terms += parse.terms
         if len(heads) != len(cells) or row.asserts_nothing:
             row.doubts.append(Doubt("unclear"))
         return row
+
+
+def _text_of(above: Frames) -> str:
+    return "".join(f"{frame.layout.body} " for frame in above)

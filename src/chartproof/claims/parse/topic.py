@@ -77,7 +77,8 @@ class TopicWords:
         if named.isdisjoint(map(stem, style["favourable"])):
             self.misleading.add("better")
         self.bases = _with_synonyms(_bases(title)) - self.names
-        if _PER_SO_MANY.search(chart.title):
+        is_priced = any(unit.kind == "currency" for unit in grid.units)  # "dollars per 1,000 feet" is a unit
+        if _PER_SO_MANY.search(chart.title) and not is_priced:
             self.qualifiers.add("per")
             self.stems.add("rate")
             self.measure.add("rate")
