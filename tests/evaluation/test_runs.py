@@ -147,3 +147,26 @@ def test_the_manuals_prompt_loop_runs_as_written(pytestconfig, monkeypatch, tmp_
     for command in commands:
         assert main(shlex.split(command, comments=True)[1:]) == 0, command
     assert "prompt vote" in capsys.readouterr().out and (tmp_path / "report.html").exists()
+
+
+def test_a_full_disk_stops_a_run_at_a_whole_line(data, out):
+    resource = pytest.importorskip("resource")
+    whole = run("critic", data, out=out)
+    (out / "result.json").unlink()
+    first = (steps := out / "steps.jsonl").read_bytes().splitlines(keepends=True)[0]
+    steps.write_bytes(first)
+    limits = resource.getrlimit(resource.RLIMIT_FSIZE)
+    resource.setrlimit(resource.RLIMIT_FSIZE, (len(first) + 10, limits[1]))
+    try:
+        with pytest.raises(InputError, match="run cannot be written: File too large"):
+            run("critic", data, out=out)
+    finally:
+        resource.setrlimit(resource.RLIMIT_FSIZE, limits)
+    assert steps.read_bytes() == first
+    assert run("critic", data, out=out) == whole
+
+
+def test_a_plot_that_cannot_be_written_leaves_the_figures(evaluate, data, tmp_path):
+    (plot := tmp_path / "curve.png").mkdir()
+    done = evaluate("critic", data, "--plot", plot)
+    assert done.status == 2 and "curve.png cannot be written" in done.err and "Items: 6" in done.out

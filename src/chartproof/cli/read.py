@@ -3,7 +3,16 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from chartproof.cli import options
-from chartproof.cli.terminal import CONTROL, one_line, print_json, status_line, tell, tell_usage, warn
+from chartproof.cli.terminal import (
+    CONTROL,
+    one_line,
+    print_columns,
+    print_json,
+    status_line,
+    tell,
+    tell_usage,
+    warn,
+)
 from chartproof.errors import InputError
 
 if TYPE_CHECKING:
@@ -65,11 +74,7 @@ def _image_to_draw_on(arguments: Namespace) -> "Image":
 def _print_table(chart: "Chart") -> None:
     if chart.title:
         print(one_line(chart.title), end="\n\n")
-    header, *body = [[one_line(cell) for cell in row] for row in chart.to_rows()]
-    widths = [max(map(len, column)) for column in zip(header, *body, strict=True)]
-    labels = len(header) - len(chart.columns)
-    for row in (header, ["-" * width for width in widths], *body):
-        cells = [cell.ljust(widths[i]) if i < labels else cell.rjust(widths[i]) for i, cell in enumerate(row)]
-        print("  ".join(cells).rstrip())
+    rows = chart.to_rows()
+    print_columns(rows, numbers_from=len(rows[0]) - len(chart.columns), ruled=True)
     if chart.estimated:
         tell("note: some values are estimates, read off an axis.")

@@ -81,9 +81,13 @@ def print_estimate(estimate: "Estimate") -> None:
         tell(f"note: {note}")
 
 
-def print_columns(rows: Sequence[Sequence[str]], *, numbers_from: int | None = None) -> None:
+def print_columns(
+    rows: Sequence[Sequence[str]], *, numbers_from: int | None = None, ruled: bool = False
+) -> None:
     table = [[one_line(cell) for cell in row] for row in rows]
     widths = [max(map(_width, column)) for column in zip(*table, strict=True)]
+    if ruled:
+        table.insert(1, ["-" * width for width in widths])
     for row in table:
         cells = []
         for place, (cell, width) in enumerate(zip(row, widths, strict=True)):

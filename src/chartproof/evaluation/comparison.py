@@ -15,7 +15,7 @@ from chartproof.evaluation.classification import Point
 from chartproof.evaluation.extra import needed_for
 from chartproof.evaluation.items import Part, one_of
 from chartproof.evaluation.running import records_of, usage_of
-from chartproof.evaluation.saving import Folder, Manifest, latest
+from chartproof.evaluation.saving import RESULT, Folder, Manifest, latest
 from chartproof.evaluation.statistics import Statistic, value_of
 from chartproof.evaluation.tasks import Record, StageName
 from chartproof.frozen import Frozen
@@ -176,7 +176,10 @@ def _cautions(a: _Saved, b: _Saved, paired: int, part: Part) -> list[str]:
         if len(own) > paired:
             notes.append(f"Items that only {run.folder.path} has are left out: {len(own) - paired:,}.")
         if failed := sum(record.failed for record in own):
-            notes.append(f"In {run.folder.path}, a model failed on {failed:,} of {len(own):,} items.")
+            notes.append(
+                f"In {run.folder.path}, a model failed on {failed:,} of {len(own):,} items. "
+                f"To try those again, delete its {RESULT} and repeat the run."
+            )
     notes += [
         f"The prompt {name} differs, but neither run used it."
         for name in _prompt_diffs(a.manifest, b.manifest)

@@ -116,6 +116,14 @@ def latest(entries: list[Entry[R]]) -> dict[int, Entry[R]]:
     return dict(sorted({entry.step: entry for entry in entries if entry.step is not None}.items()))
 
 
+@contextmanager
+def writing(path: Path) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"{path} cannot be written: {error.strerror}. Mend that, and run again.") from None
+
+
 @dataclass(frozen=True)
 class Folder:
     path: Path
@@ -163,32 +171,42 @@ class Folder:
     def opened(self, manifest: Manifest) -> Iterator[None]:
         """For this process alone to add to."""
         self.check(manifest)  # before anything is put in it
-        self.path.mkdir(parents=True, exist_ok=True)
-        try:
-            lock = FileLock(self.path / LOCK, blocking=False, thread_local=False).acquire()
-        except Timeout:
-            raise InputError(
-                f"Another run is writing to {self.path}. Wait, or give another folder."
-            ) from None
+        with writing(self.path):
+            self.path.mkdir(parents=True, exist_ok=True)
+            try:
+                lock = FileLock(self.path / LOCK, blocking=False, thread_local=False).acquire()
+            except Timeout:
+                raise InputError(
+                    f"Another run is writing to {self.path}. Wait, or give another folder."
+                ) from None
         with lock:
             self.check(manifest)
             if not (self.path / MANIFEST).exists():
                 self.write(MANIFEST, manifest)
-            with (self.path / STEPS).open("ab") as file:
+            with writing(self.path), (self.path / STEPS).open("ab") as file:
                 file.truncate(len(self._whole_lines()))
             yield
 
     def append(self, entry: Entry[R]) -> None:
-        with (self.path / STEPS).open("ab") as file:
-            file.write(entry.model_dump_json().encode() + b"\n")
+        """A line that does not fit is taken back, or the next would join it once the disk has room."""
+        rest = entry.model_dump_json().encode() + b"\n"
+        with writing(self.path), (self.path / STEPS).open("ab", buffering=0) as file:
+            size = file.tell()
+            try:
+                while rest:
+                    rest = rest[file.write(rest) :]
+            except OSError:
+                file.truncate(size)
+                raise
 
     def write(self, name: str, content: BaseModel) -> None:
         """The file is whole, or not there."""
-        with (self.path / DRAFT).open("wb") as file:
-            file.write(content.model_dump_json(indent=2).encode() + b"\n")
-            file.flush()
-            os.fsync(file.fileno())
-        (self.path / DRAFT).replace(self.path / name)
+        with writing(self.path):
+            with (self.path / DRAFT).open("wb") as file:
+                file.write(content.model_dump_json(indent=2).encode() + b"\n")
+                file.flush()
+                os.fsync(file.fileno())
+            (self.path / DRAFT).replace(self.path / name)
 
     def _whole_lines(self) -> bytes:
         """A kill may have cut the last one."""

@@ -82,12 +82,15 @@ def _gated(stage: str, figures: dict[str, Any], *, fields: bool = False) -> Any:
 def _compare(arguments: Namespace) -> int:
     from chartproof.evaluation import compare
     from chartproof.evaluation.gates import Gate
+    from chartproof.evaluation.saving import writing
 
     comparison = compare(arguments.a, arguments.b, part=arguments.part)
     gates = [Gate.parse(text, comparison.stage) for text in arguments.fail_under]
     if arguments.html:
         _check_folder(arguments.html)
-        arguments.html.write_text(comparison.to_html(), encoding="utf-8")
+        page = comparison.to_html()
+        with writing(arguments.html):
+            arguments.html.write_text(page, encoding="utf-8")
     _deliver(arguments, comparison)
     moves = {name: one.difference for name, one in comparison.differences.items()}
     return _status(gates, moves, "the change in ")
@@ -143,7 +146,10 @@ def _check_folder(path: Path) -> None:
 def _plot(result: Any, path: Path) -> None:
     """Where some items have references, the curves are all of those items."""
     from chartproof.evaluation.plots import precision_recall
+    from chartproof.evaluation.saving import writing
 
     rivals = {name: rival.sweep for name, rival in result.with_references.items()}
     chance = None if rivals else result.keep_all.precision
-    precision_recall(rivals or {"critic": result.sweep}, chance).savefig(path, dpi=160)
+    figure = precision_recall(rivals or {"critic": result.sweep}, chance)
+    with writing(path):
+        figure.savefig(path, dpi=160)
