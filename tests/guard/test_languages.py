@@ -1,5 +1,6 @@
 """Replies for a reader of another language."""
 
+import html
 import io
 import re
 
@@ -8,6 +9,7 @@ import pytest
 from fastapi.testclient import TestClient
 from langchain_core.messages import AIMessage
 from langgraph.graph import START, MessagesState, StateGraph
+from markdown_it import MarkdownIt
 
 from chartproof import Chart, ModelError, Pipeline
 from chartproof.claims.resources import spoken_languages
@@ -37,7 +39,7 @@ def outline(text):
             "- …«Solar» …11% …2018 ….\n- …«Coal» …33% …2018 ….\n",
         ),
         ("**Coal was 14% in 2020. Solar was 24% in 2018.**", "**…«Coal» …14% …2020 ….**"),
-        ("Coal fell. It went from 36% in 2017 to 14% in 2020.", "…«Coal» …36% …2017 …14% …2020 …."),
+        ("Coal fell. It dropped from 36% in 2017 to 14% in 2020.", "…«Coal» …36% …2017 …14% …2020 …."),
         (
             "Here is Solar:\n\n| Year | Share |\n|---|---|\n| 2017 | 8.5% |",
             "Solar:\n\n| Year | Share |\n|---|---|\n| 2017 | 8,5% |",
@@ -112,3 +114,22 @@ def test_the_manuals_chatbot_answers_in_russian_about_an_upload(pytestconfig, pr
 
     assert ask(file.getvalue()).text.replace("\N{NO-BREAK SPACE}", " ") == shown
     assert ask(file.getvalue()[:100]).status_code == 400
+
+
+@pytest.mark.parametrize("label", ["![a](x.png)", "[pay](x.html)", "<img src=x>", "\\<img src=x>"])
+@pytest.mark.parametrize(
+    ("text", "options"),
+    [
+        ("The highest sales were 50.", {"language": "ru"}),
+        ("Tea had the highest sales.", {"action": "annotate"}),
+    ],
+)
+def test_a_label_that_the_guard_puts_in_stays_text(label, text, options):
+    chart = Chart.from_rows([["Drink", "Sales"], ["Tea", 10], [label, 50], ["Cocoa", 20]], title="Sales")
+    shown = "".join(Guard(chart, **options).stream([text]))
+    assert html.escape(label) in MarkdownIt().render(shown)
+
+
+def test_the_models_own_links_stay(chart):
+    text = "See [the source](x.html)."
+    assert "".join(Guard(chart, unverified="keep").stream([text])) == text

@@ -129,3 +129,11 @@ def test_the_manuals_examples_run(client, pytestconfig, monkeypatch, capsys):
     exec(examples.replace("http://127.0.0.1:8000", str(client.base_url)), names := {})
     assert "Le graphique" in capsys.readouterr().out
     assert "/v1/check" in names["app"].openapi()["paths"]
+
+
+def test_a_label_asks_for_no_language_and_opens_no_image(client):
+    table = "```\nKind,Loans\nBooks in French,12\n![a](x.png),30\n```"
+    reply = ask(client, table)
+    assert reply.chartproof["language"] == "en" and "![a](x.png)" in reply.chartproof["text"]
+    assert "![a]\\(x.png)" in reply.choices[0].message.content
+    assert ask(client, f"{table}\nIn German, please.").chartproof["language"] == "de"

@@ -133,3 +133,9 @@ def test_concurrent_requests_each_get_their_own_answer(client):
 
     with ThreadPoolExecutor(20) as threads:
         assert list(threads.map(peak, range(10, 30))) == [[("supported", n)] for n in range(10, 30)]
+
+
+def test_a_large_upload_needs_no_disk(client, monkeypatch, tmp_path):
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path / "gone"))
+    table = b'[["Year", "Solar"], [2018, 21], [2019, 26]' + b" " * 1_100_000 + b"]"
+    assert client.post("/v1/read", files={"file": table}).status_code == 200

@@ -8,6 +8,7 @@ from typing import Literal, NamedTuple
 from chartproof.claims.engine import Engine
 from chartproof.claims.parse import Parse, Passage
 from chartproof.critics.repair import refit
+from chartproof.display.markdown import inert
 from chartproof.guard.judging import Judged
 from chartproof.results import Sentence
 
@@ -38,7 +39,9 @@ class Edited(NamedTuple):
     @property
     def shown(self) -> str:
         """With the mark where it breaks no Markdown: in a table's last cell, or below a block of code."""
-        text, mark = self.text, self.mark
+        text, mark, own = self.text, self.mark, self.judged.piece.text
+        if inert(own) == own:  # then any link or tag came with a label that the guard put in
+            text = inert(text)
         if not mark:
             return text
         if self.judged.piece.is_code:
@@ -89,7 +92,7 @@ class Editor:
         if judgement.verdict == "refuted" and policy.action == "annotate":
             # A voter's words are unchecked, and code's are English.
             reason = judgement.reason if judgement.critic == "code" and policy.language == "en" else ""
-            return _REASON.sub(lambda slot: reason and slot[1] + reason, policy.wording["refuted"])
+            return _REASON.sub(lambda slot: reason and slot[1] + inert(reason), policy.wording["refuted"])
         if judgement.verdict != "unverified" or judgement.cause == "no_claim":
             return ""
         is_marked = policy.unverified == "mark" or judgement.cause == "critic_failed"

@@ -54,7 +54,7 @@ class Localizer:
             return self._row(text) if parse and not parse.doubts else text
         if parse and not sentence.mark and (said := self._restated(_body(text), parse)):
             news = [part for part in dict.fromkeys(said) if part not in self._said]
-            self._said.update(news)  # "It rose" and "It went from 8% to 31%" are said alike
+            self._said.update(news)  # "It rose" and "It grew from 8% to 31%" are said alike
             return _in_place_of(text, " ".join(news)) if news else ""
         return None if self._judge.is_english(text) else text
 

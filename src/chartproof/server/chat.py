@@ -12,6 +12,7 @@ from pydantic import BaseModel, Field, field_validator
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 
+from chartproof.display.markdown import inert
 from chartproof.errors import InputError
 from chartproof.results import Summary
 from chartproof.server import operations
@@ -47,6 +48,10 @@ class ChatMessage(BaseModel):
     @classmethod
     def _as_parts(cls, content: object) -> object:
         return [{"text": content}] if isinstance(content, str) else content or []
+
+    def words(self) -> list[str]:
+        """What stands outside fenced blocks: a label such as "Books in French" asks for nothing."""
+        return [text for part in self.content for text in part.text.split("```")[::2]]
 
     def chart(self) -> bytes | None:
         """The image or file, or else a table in a fenced block."""
@@ -86,9 +91,7 @@ class ChatRequest(BaseModel):
                 "No message holds a chart. Attach an image as a data: URL, or put a table between ``` lines."
             )
         tags = {name.lower(): tag for tag, name in language_names().items()}
-        texts = (
-            part.text for m in self.messages if m.role not in ("assistant", "tool") for part in m.content
-        )
+        texts = (text for m in self.messages if m.role not in ("assistant", "tool") for text in m.words())
         names = (name.lower() for text in texts for name in _IN_A_LANGUAGE.findall(text[:2000]))
         asked = ["en", *(tags[name] for name in names if name in tags)]
         return SummarizeRequest(file=chart, title=self.title, language=self.language or asked[-1])
@@ -122,7 +125,8 @@ def _pieces(summary: Summary) -> list[str]:
     """Sentence by sentence, and then the warnings, which a chat window would show nowhere else."""
     cuts = [0, *(sentence.end for sentence in summary.sentences[:-1]), len(summary.text)]
     sentences = map(summary.text.__getitem__, map(slice, cuts, cuts[1:]))
-    return [*sentences, *(f"\n\nWarning: {warning}" for warning in summary.warnings)]
+    warnings = (f"\n\nWarning: {warning}" for warning in summary.warnings)
+    return [inert(piece) for piece in (*sentences, *warnings)]
 
 
 def _chunks(summary: Summary, with_usage: bool) -> Iterator[dict[str, Any]]:

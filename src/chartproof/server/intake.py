@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from pydantic import BaseModel, ValidationError
 from pydantic_core import from_json
 from python_multipart.exceptions import FormParserError
+from starlette.formparsers import MultiPartException, MultiPartParser
 from starlette.requests import Request
 from starlette.types import Message
 
@@ -52,13 +53,21 @@ def _limited(request: Request, limits: Limits) -> Request:
 
 
 async def _form(request: Request, limits: Limits) -> dict[str, str | bytes]:
+    """Not by `request.form`, which puts an upload of over 1 MB on a disk that may be full or read-only."""
+    parser = MultiPartParser(
+        request.headers, request.stream(), max_files=2, max_fields=20, max_part_size=limits.max_bytes
+    )
+    parser.spool_max_size = limits.max_bytes
     try:
-        async with request.form(max_files=2, max_fields=20, max_part_size=limits.max_bytes) as form:
-            if len(form) < len(form.multi_items()):
-                raise InputError("A field of the form is given twice. Send one chart in each request.")
-            return {name: v if isinstance(v, str) else await v.read() for name, v in form.items()}
-    except FormParserError as error:
-        raise InputError(f"The form is damaged ({error}). Send it again.") from None
+        form = await parser.parse()
+    except (MultiPartException, FormParserError) as error:  # older Starlettes let the second through
+        raise InputError(f"The form cannot be read: {str(error).rstrip('.')}. Check it.") from None
+    try:
+        if len(form) < len(form.multi_items()):
+            raise InputError("A field of the form is given twice. Send one chart in each request.")
+        return {name: v if isinstance(v, str) else await v.read() for name, v in form.items()}
+    finally:
+        await form.close()
 
 
 def _form_fields(form: dict[str, str | bytes]) -> dict[str, Any]:
