@@ -12,6 +12,7 @@ from langgraph.checkpoint.serde.jsonplus import JsonPlusSerializer
 import chartproof
 from chartproof import Chart, Pipeline, evaluation
 from chartproof.batch.jobs import Job, Outcome
+from chartproof.checkpoints.classifier import Chances
 from chartproof.cli import main
 from chartproof.derender.deplot import Output
 from chartproof.graphs import CHECKPOINT_TYPES
@@ -136,6 +137,10 @@ def test_cached_readings_open():
     assert Store("readings", 1, Chart).get("image").to_rows() == ROWS
     tokens, finished = Store("deplot-outputs", 1, Output).get("image")
     assert (tokens[0].text, tokens[0].probability, finished) == ("Year", 0.5, True)
+
+
+def test_a_critic_checkpoints_scores_open():
+    assert Store("entailments", 1, Chances).get("sentence") == {"contradiction": 0.25, "entailment": 0.75}
 
 
 def test_a_checkpointed_run_goes_on():
