@@ -3,7 +3,7 @@
     python examples/chatbot.py examples/energy.csv --title "Electricity share (%)" --lang ru
     curl -N localhost:8000/chat --json '[{"role": "user", "content": "How did solar do?"}]'
 
-It needs `pip install 'chartproof[serve]'` and OPENAI_API_KEY, and OPENAI_BASE_URL for another
+It needs `pip install '.[serve]'` in a clone, OPENAI_API_KEY, and OPENAI_BASE_URL for another
 OpenAI-compatible server. It listens on loopback only, and has no authentication.
 """
 
@@ -27,7 +27,7 @@ class Turn(BaseModel):
 
 
 def create_app(chart: chartproof.Chart, model: str, language: str = "en") -> FastAPI:
-    app, client, guard = FastAPI(), AsyncOpenAI(), Guard(chart, language=language)
+    app, client, guard = FastAPI(), AsyncOpenAI(timeout=30), Guard(chart, language=language)
     system = f"Answer briefly, in English, from this chart alone.\n\n{chart.title}\n{chart.to_csv()}"
 
     @app.post("/chat")
