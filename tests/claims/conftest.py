@@ -220,6 +220,42 @@ TABLES = {
         45-64, 81%
         65+, 49%""",
     ),
+    "economies": (
+        "Annual GDP growth (%)",
+        """Year, Peru, Kenya
+        2018, 4.0, 5.6
+        2019, 2.2, 5.1
+        2020, -10.9, -0.3
+        2021, 13.4, 7.6""",
+    ),
+    "homes": (
+        "Average house price by city (in euros)",
+        """City, Price
+        Ghent, 410000
+        Leeds, 290000
+        Porto, 260000""",
+    ),
+    "opinion": (
+        "How satisfied are you with your bank?",
+        """Answer, Share of respondents
+        Very satisfied, 22%
+        Somewhat satisfied, 41%
+        Not satisfied, 37%""",
+    ),
+    "apps": (
+        "Share of adults who use each app, by age",
+        """Age, Reelo, Chirp
+        Young, 62%, 40%
+        Middle-aged, 39%, 27%
+        Old, 10%, 6%""",
+    ),
+    "medals": (
+        "Medals won by country",
+        """Country, Gold, Silver
+        Norway, 16, 8
+        Germany, 12, 10
+        Canada, 4, 9""",
+    ),
 }
 
 

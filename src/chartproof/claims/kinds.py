@@ -13,6 +13,7 @@ from chartproof.claims.grid import Line, Side, Spot
 
 Direction = Literal["up", "down"]
 Degree = Literal["large", "small"]
+Basis = Literal["absolute", "relative"]
 Shape = Literal["up", "down", "flat", "constant", "fluctuating", "uneven"]
 Relation = Literal["up", "down", "same", "similar", "apart"]
 Operation = Literal["sum", "mean", "median"]
@@ -76,6 +77,7 @@ class Change:
     by: Amount | None = None
     degree: Degree | None = None
     rivals: tuple[tuple[Spot, Spot], ...] = ()
+    basis: Basis | None = None  # how it is set against them, if that is said
 
 
 @dataclass(frozen=True, slots=True)

@@ -53,7 +53,8 @@ def named_series(say: Wording) -> tuple[int, ...]:
         say.name(Side.SERIES, at)[0].isalpha() and label.role == "item" for at, label in enumerate(series)
     )
     are_few = 1 < len(series) <= MOST_SERIES_NAMED and not OWN_LIMITS.search(topic_text(say.grid))
-    return say.grid.items(Side.SERIES) if plain and are_few else ()
+    are_in_title = all(label.name.casefold() in topic_text(say.grid).casefold().split() for label in series)
+    return say.grid.items(Side.SERIES) if plain and are_few and not are_in_title else ()
 
 
 def alt_text(lead: str, grid: Grid, *, plainly: bool = False) -> str:

@@ -30,7 +30,13 @@ def asserts_nothing(text: str, terms: list[Term], *, opens: bool, lone: bool) ->
 def may_limit(text: str, terms: list[Term]) -> bool:
     """Whether a bare heading or lead-in says anything of what stands under it."""
     has_label = any(not isinstance(term, Word | Quantity) for term in terms)
+    has_label = has_label or any(plays(term, "leaning", "rank") for term in terms)
     return has_label or not (is_announcement(text) or is_talk(text, terms))
+
+
+def points_ahead(text: str) -> bool:
+    """Whether a lead-in ends by pointing at its list: "Sales fell in these years:"."""
+    return not set(_keys(text)[-3:]).isdisjoint(words("style")["pointing"])
 
 
 def _ranks(*terms: Term) -> bool:

@@ -25,7 +25,15 @@ class Clause:
     fronted: str = ""  # the "after" or "before" that ties it to the next clause: "After peaking, it fell"
     includes: bool = False  # its labels are only examples: "include A and B"
     measures: bool = False  # it names what the chart measures
+    of_the_thing: bool = False  # on a chart of growth, it names what grows
     overtones: list[Word] = field(default_factory=list)  # kept apart, as each shares its word with a term
+
+    @property
+    def denial(self) -> Term | None:
+        """The first "not", "neither" or "no region"."""
+        groups = [term for term in self.terms if isinstance(term, Group) and term.quantifier == "none"]
+        words = [term for term in self.terms if plays(term, "not") or plays(term, "quantifier", "none")]
+        return min([*groups, *words], key=lambda term: term.start, default=None)
 
     def overtone(self, role: str, *senses: str) -> Word | None:
         return next((word for word in self.overtones if plays(word, role, *senses) and not word.echo), None)
@@ -135,6 +143,8 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
         return False  # "Chart of the largest cities: Lagos had ..."
     if clause.terms == clause.words("aggregate"):
         return True  # "On average, ..."
+    if _is_fronted_amount(clause, segment):
+        return True
     is_bare = not (clause.names or clause.quantities) and all(word.echo for word in clause.words(*HEADS))
     is_place = clause.terms == clause.words("top", "ordinal", "among", "versus") and clause.link == "start"
     if is_place and segment.link == "comma" and segment.names and not segment.has_head:
@@ -164,6 +174,17 @@ def _belongs(clause: Clause, segment: Clause, *, is_last: bool) -> bool:
     )
 
 
+def _is_fronted_amount(clause: Clause, segment: Clause) -> bool:
+    """ "From 2 million in 2019, sales rose to 14 million", "At 3%, June was the lowest"."""
+    if clause.link != "start" or segment.link != "comma" or clause.has_head or len(clause.quantities) != 1:
+        return False
+    way = clause.terms[0].preposition
+    if way == "from":
+        return bool(segment.words("move")) and all(term.preposition != way for term in segment.terms)
+    is_alone = way == "at" and clause.terms == clause.quantities
+    return is_alone and bool(segment.words("top", "ordinal")) and not segment.quantities
+
+
 def _has_room(clause: Clause, segment: Clause) -> bool:
     """Whether a clause lacks the amounts that a segment brings. For a move, they are its size or its ends."""
     if not clause.words("move"):
@@ -172,6 +193,8 @@ def _has_room(clause: Clause, segment: Clause) -> bool:
         return False  # "rose, and it was 19%"
     if _gives_percentage(clause, segment):
         return True
+    if clause.words("top") and not clause.quantities and segment.terms == segment.quantities[:1]:
+        return segment.terms[0].preposition in ("", "at", "by", "to")  # "the largest rise, at 240"
     taken = {q.preposition if q.preposition in _ENDS else "" for q in clause.quantities}
     for quantity in segment.quantities:
         is_size = not quantity.preposition and (segment.link != "with" or quantity.amount.kind == "points")

@@ -139,7 +139,7 @@ class _Near:
                 return 1, [Word(*self._span(1), "first_time")]
         end = self._first_word()
         if self._opens_with("recent") and first.determiner and self._is_step(end):
-            return end + 1, [Word(*self._span(end + 1), "edge", "last")]
+            return end + 1, [Word(*self._span(end + 1), "edge", "last", size=1)]
         if plays(first, "grain") and self._is_plural(first) and first.determiner in ("the", "this"):
             period = Word(*self._span(1), "period", "whole", determiner=first.determiner)
             return 1, [period, first] if self._grid.timed else [first]  # "over the years"

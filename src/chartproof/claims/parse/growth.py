@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from chartproof.claims.amounts import Amount
+from chartproof.claims.grid import Side
 from chartproof.claims.parse.clauses import Clause
-from chartproof.claims.parse.terms import Quantity, Stretch, Word
+from chartproof.claims.parse.terms import OPEN_ENDED, Quantity, Stretch, Word
 from chartproof.claims.parse.topic import TopicWords
 from chartproof.claims.resources import words
 from chartproof.claims.tokens import stem
@@ -14,29 +15,48 @@ _EVEN = ("exactly", "about")  # the hedges that mean the same on either side of 
 
 def as_growth(clause: Clause, topical: list[Word], topic: TopicWords) -> bool:
     """Reword "GDP shrank by 9% in 2020" as "GDP growth was -9% in 2020", if the clause is of that kind."""
-    said = {word.sense for word in topical}
-    qualifiers = topic.qualifiers & set(map(stem, words("style")["gains"]))
-    if not qualifiers or not said.isdisjoint({*qualifiers, *map(stem, words("style")["rate_words"])}):
+    moves, swells = clause.words("move"), clause.overtone("swelling")
+    if not is_of_the_thing(clause, topical, topic) or len(moves) != 1:
         return False
-    moves, quantities = clause.words("move"), clause.quantities
-    if len(moves) != 1 or len(quantities) != 1 or any(isinstance(term, Stretch) for term in clause.terms):
+    (move,), is_named = moves, any(word.role == "topic" for word in topical)
+    if move.sense == "any" or move.echo or not (is_named or swells):
         return False
-    (move,), (size,) = moves, quantities
+    if any(isinstance(term, Stretch) or term.preposition in OPEN_ENDED for term in clause.terms):
+        return False
+    if clause.quantities:
+        if not _as_rate(clause, move):
+            return False
+    elif not swells or clause.words("degree", "steady", "then", "trend", "period"):
+        return False
+    elif clause.words("compare", "top"):  # "grew faster than" compares the values
+        if move.sense == "down":
+            return False
+    elif clause.labels(Side.POINTS):
+        sign = Amount(0, hedge="over" if move.sense == "up" else "under")
+        clause.terms.append(Quantity(move.start, move.end, [sign]))
+    else:
+        return False
+    # "Compared to the previous year" is what growth means.
+    idle = [] if clause.words("compare") else clause.words("than", "previous")
+    clause.terms = [term for term in clause.terms if term is not move and term not in idle]
+    return True
+
+
+def is_of_the_thing(clause: Clause, topical: list[Word], topic: TopicWords) -> bool:
+    """Whether a clause names what grows, "GDP" or "France", and not its growth."""
+    own = {*topic.qualifiers, *map(stem, words("style")["rate_words"])}
+    has_subject = any(word.role == "topic" for word in topical) or clause.labels(Side.SERIES)
+    return topic.is_growth and bool(has_subject) and own.isdisjoint(word.sense for word in topical)
+
+
+def _as_rate(clause: Clause, move: Word) -> bool:
+    size, *more = clause.quantities
     is_size = size.preposition in ("by", "") and size.amount.kind == "percent" and size.amount.value > 0
-    if (
-        move.sense == "any"
-        or move.echo
-        or not is_size
-        or (move.sense == "down" and size.amount.hedge not in _EVEN)
-    ):
+    if more or not is_size or (move.sense == "down" and size.amount.hedge not in _EVEN):
         return False
     if move.sense == "down":
         size.amounts = _negated(size.amounts)
     size.preposition = ""
-    # "Compared to the previous year" is what growth means.
-    clause.terms = [
-        term for term in clause.terms if term is not move and term not in clause.words("than", "previous")
-    ]
     return True
 
 

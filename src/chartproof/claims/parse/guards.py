@@ -8,10 +8,12 @@ from chartproof.claims.kinds import Claim, only_topic
 from chartproof.claims.parse.clauses import Clause
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Names, UnreadError, Word
+from chartproof.claims.parse.terms import Names, Quantity, UnreadError, Word, plays
 from chartproof.claims.totals import ROUNDING, parts_of
 
 NEARLY_A_DECADE = 8  # years
+OVERFULL = 110  # per cent
+_OF_WHICH_ARE = re.compile(r" of .+ (?:are|were) (?:aged )?")
 _COPULA = re.compile(r"\b(?:are|were)\b")
 
 
@@ -43,6 +45,8 @@ def check_leanings(clause: Clause, linker: Linker) -> None:
         is_about_title = word.echo and (word.sense != "rank" or clause.words("chart"))
         if word.role == "leaning" and word.sense in linker.topic.misleading and not is_about_title:
             raise UnreadError("leaning", word)
+    if "rank" in linker.topic.misleading and (moves := clause.words("move")) and not clause.quantities:
+        raise UnreadError("leaning", moves[0])  # who "climbs" a table gets a lower number
     if not linker.grid.timed and clause.overtone("history"):
         raise UnreadError("no_time")
     # Only a move is checked against the time before.
@@ -65,6 +69,14 @@ def check_setting(clause: Clause, linker: Linker) -> None:
         raise UnreadError("unread", word)
 
 
+def check_growth(clause: Clause) -> None:
+    """On a chart of growth, "France fell" is about the rate only if it gives the rate's values or points."""
+    moves = clause.words("move")
+    is_of_rate = any(q.amount.kind == "points" or q.preposition in ("from", "to") for q in clause.quantities)
+    if clause.of_the_thing and moves and not is_of_rate:
+        raise UnreadError("leaning", moves[0])
+
+
 def check_order(scope: Scope) -> None:
     """In "fell in 2020 after rising in 2021" both moves may be true, but not their order."""
     clause, before = scope.clause, scope.before
@@ -83,17 +95,43 @@ def check_order(scope: Scope) -> None:
 def check_base(text: str, clause: Clause, grid: Grid) -> None:
     """What a percentage is taken of: "24% of Samsung's phones", "93% of YouTube users are aged 18-29"."""
     shares = [quantity for quantity in clause.quantities if quantity.amount.kind == "percent"]
+    if shares and (part := _as_part(text, clause, shares[0])) and _is_overfull(grid, part.side):
+        raise UnreadError("other_base", part)
     for before, base in pairwise([None, *clause.terms]) if shares else ():
         is_base = before in shares or (not before and text[clause.start :].lstrip().lower().startswith("of "))
         if isinstance(base, Names) and base.preposition == "of" and is_base:
             parts = [
                 names for names in clause.names if names.side is not base.side and names.start > base.start
             ]
-            is_split = parts and _COPULA.search(text, base.end, parts[0].start)
+            has_copula = parts and _COPULA.search(text, base.end, parts[0].start)
+            is_split = has_copula or (before and _makes_up(clause, base, grid))
             if _is_pie(grid, base.side) or (
                 is_split and not grid.timed and not _is_pie(grid, base.side.other)
             ):
                 raise UnreadError("other_base", base)
+
+
+def _as_part(text: str, clause: Clause, share: Quantity) -> Names | None:
+    """The one label of "49% of owners are over 65", which is given as a part of the base."""
+    if len(clause.names) != 1 or (part := clause.names[0]).start < share.end:
+        return None
+    return part if _OF_WHICH_ARE.fullmatch(text, share.end, part.start) else None
+
+
+def _is_overfull(grid: Grid, side: Side) -> bool:
+    """Percentages that add up to well over 100 are rates, and no parts of one whole."""
+    parts = [grid[spot] for spot in parts_of(grid, side, 0)]
+    in_percent = all(part.unit.kind == "percent" for part in parts)
+    return in_percent and not grid.timed and sum(part.amount for part in parts) > OVERFULL
+
+
+def _makes_up(clause: Clause, base: Names, grid: Grid) -> bool:
+    """ "The young make up 62% of TikTok users" splits its base, which a table of rates does not."""
+    first, second, *_ = clause.terms
+    is_subject = isinstance(first, Names) and first.side is not base.side and not first.preposition
+    verb = next((term for term in clause.terms[1:] if not plays(term, "kind")), second)
+    in_percent = all(unit.kind == "percent" for unit in grid.units)
+    return is_subject and in_percent and not verb.determiner and (plays(verb, "share") or plays(verb, "show"))
 
 
 def _is_pie(grid: Grid, side: Side) -> bool:

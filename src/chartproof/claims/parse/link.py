@@ -52,7 +52,15 @@ class Linker:
 
     def _longest(self, tokens: Tokens, at: int) -> Match:
         """The longest reading wins, and of two as long the earlier here."""
-        readers = (self._label, self.times.match, _ordinal, self._amount, self._word, self._echo)
+        readers = (
+            self._label,
+            self._elided,
+            self.times.match,
+            _ordinal,
+            self._amount,
+            self._word,
+            self._echo,
+        )
         return max(filter(None, (read(tokens, at) for read in readers)), key=lambda match: match[0])
 
     def _quotation(self, tokens: Tokens, at: int) -> Match | None:
@@ -99,13 +107,32 @@ class Linker:
         ambiguous = Word(*tokens.span(at, end), "unknown", "ambiguous")
         return None if tokens[at] in self.topic else (end, [ambiguous])
 
+    def _elided(self, tokens: Tokens, at: int) -> Match | None:
+        """A label that leaves its end to the next: "very or somewhat satisfied"."""
+        if tokens.key(at + 1) not in ("and", "or") or at + 3 >= len(tokens):
+            return None
+        second = self._labels.match(tokens, at + 2)
+        if not second or second[0] == at + 3:
+            return None
+        whole = f"{tokens[at].text} {tokens.written(at + 3, second[0])}"
+        parts = tokenize(whole)
+        first = self._labels.match(Tokens(whole, parts), 0)
+        if not first or first[0] < len(parts) or len(first[1]) > 1:
+            return None
+        return at + 1, [_names(min(first[1]), tokens.span(at, at + 1))]
+
+    def _is_pronoun(self, tokens: Tokens, end: int) -> bool:
+        """Whether an amount ends in the "one" of "costs more than one in Leeds"."""
+        is_placed = tokens.key(end - 1) == "one" and tokens.key(end) in ("in", "from") and tokens.key(end + 1)
+        return bool(is_placed and self._label(tokens, end + 1) and not self.times.match(tokens, end + 1))
+
     def _amount(self, tokens: Tokens, at: int) -> Match | None:
         found = self._numbers.match(tokens, at)
         if not found:
             return None
         end = found[0]
         is_pronoun = at > 0 and lexicon.roles(tokens.key(at - 1)) & {"determiner", "top"}
-        if tokens.key(at) == "one" and end == at + 1 and is_pronoun:
+        if (tokens.key(at) == "one" and end == at + 1 and is_pronoun) or self._is_pronoun(tokens, end):
             return None
         # "Over 2015-2019" and "more than 16-24" have no hedge, but "above 2015 in 2019" has.
         for digits in [i for i in range(at + 1, end) if tokens[i].is_number][:1]:
@@ -133,6 +160,8 @@ class Linker:
             return at + 1, [_unknown(token)]  # "one of the two countries" opens with a number
         if roles == {"unread"} and token in self.topic:
             return at + 1, [self._topic_word(token)]
+        if self.topic.is_pace and (tempo := next((s for role, s in senses if role == "tempo"), "")):
+            return end, [Word(*tokens.span(at, end), "move", tempo)]
         echo = token.key in self.topic.keys and self.topic.run(tokens, at) >= end
         is_noun = len(token.key) > 3 and roles <= {"filler", "show", "chart"}
         is_idle = echo and roles <= _IDLE_ALONE and _may_idle(token)

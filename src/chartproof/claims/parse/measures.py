@@ -24,6 +24,7 @@ def mismeasured(
         or _misdirected(linked, linker)
         or _misranked(text, linked, linker)
         or _as_count(text, linked, linker)
+        or _of_individuals(text, linked, linker)
         or _other_measure(topical, terms, claims, linker)
     )
 
@@ -120,3 +121,34 @@ def _as_count(text: str, linked: list[Term], linker: Linker) -> list[Term]:
     if any(isinstance(term, Quantity) and term.amount.kind == "percent" for term in linked):
         return []
     return [t for t in linked if plays(t, "filler", "nouns") and _NUMBER_OF.match(text, t.start)]
+
+
+def _of_individuals(text: str, linked: list[Term], linker: Linker) -> list[Term]:
+    """A mean price tells nothing of "every house" or "the dearest house", and money counts no heads."""
+    grid, style = linker.grid, words("style")
+
+    def written(term: Term) -> str:
+        return text[term.start : term.end].lower()
+
+    def is_individual(term: Term) -> bool:
+        if isinstance(term, Names):
+            is_row = term.side is grid.row_side and not grid.timed
+            return is_row or written(term) in words("nouns")["people"]
+        return plays(term, "topic") and term.sense in linker.topic.individuals
+
+    counting = [term for term in linked if written(term) in style["counting"]]
+    if counting and (linker.topic.is_mean or all(unit.kind == "currency" for unit in grid.units)):
+        return counting
+    for at, word in enumerate(linked) if linker.topic.is_mean else ():
+        if written(word) in style["singling"] or (plays(word, "top") and not word.echo):
+            rest = (term for term in linked[at + 1 : at + LONGEST_NOUN] if not plays(term, "versus"))
+            nouns = list(takewhile(_is_noun, (term for term in rest if written(term) != "-")))
+            # "The highest house price" is of prices again.
+            named = [n for n in nouns if is_individual(n) or written(n).removesuffix("s") in style["rates"]]
+            if named and is_individual(named[-1]):
+                return [word, named[-1]]
+    return []
+
+
+def _is_noun(term: Term) -> bool:
+    return isinstance(term, Names) or plays(term, "topic") or plays(term, "filler", "nouns")

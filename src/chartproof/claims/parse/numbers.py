@@ -53,17 +53,16 @@ class Numbers:
             move = Word(*tokens.span(after, after + 1), "move", "up" if factor > 0 else "down")
             return after + 1, [move, Quantity(start, move.end, [replace(_factor(abs(factor)), hedge=hedge)])]
         found = self._ratio(tokens, after) or self._measure(tokens, after)
-        if not found and (sign := _table("signs").match(tokens.keys, at)):  # "was negative"
-            return sign[0], [Quantity(*tokens.span(at, sign[0]), [Amount(0, hedge=sign[1])], level=True)]
         if not found:
-            return None
+            return _signed(tokens, at)
         end, amount = found
         if hedge == "exactly":
             end, hedge = _table("trailing_hedges").match(tokens.keys, end) or (end, amount.hedge)
         cue = " ".join(tokens.keys[at:after])
         quantity = Quantity(*tokens.span(at, end), [replace(amount, hedge=hedge)])
         quantity.level, quantity.plus = cue in numbers["levels"], tokens.key(after) == "+"
-        return end, [Word(start, start, "reach"), quantity] if cue in numbers["verbs"] else [quantity]
+        reach = Word(start, start, "reach", "cross" if cue in numbers["crossings"] else "")
+        return end, [reach, quantity] if cue in numbers["verbs"] else [quantity]
 
     def _ratio(self, tokens: Tokens, at: int) -> Found | None:
         """Factors and fractions: "twice", "half", "two thirds", "one in five"."""
@@ -142,6 +141,15 @@ class Numbers:
             if (is_sign or self._has_money) and (unit := _currency_named(written)):
                 return end, frozenset(filter(None, (unit.currency, unit.symbol, unit.name)))
         return at, frozenset()
+
+
+def _signed(tokens: Tokens, at: int) -> tuple[int, list[Term]] | None:
+    """ "Was negative" and "turned negative" compare with zero."""
+    turned = _skip("turning", tokens, at)
+    if not (sign := _table("signs").match(tokens.keys, turned or at)):
+        return None
+    side = Quantity(*tokens.span(at, sign[0]), [Amount(0, hedge=sign[1])], level=True)
+    return sign[0], [Word(side.start, side.start, "reach", "cross"), side] if turned else [side]
 
 
 def _short_names(stems: list[str]) -> set[str]:

@@ -4,6 +4,7 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 
 from chartproof.claims.grid import Grid
+from chartproof.claims.kinds import only_topic
 from chartproof.claims.parse import chat, frames
 from chartproof.claims.parse.context import Context
 from chartproof.claims.parse.frames import Frame, Frames, Layout
@@ -45,6 +46,8 @@ class Parser:
                 return Parse(), Passage(self._opened(context, terms) if opens else context, above)
             if parse.doubts and chat.is_foreign(layout.body, terms):
                 parse.claims, parse.doubts = [], [Doubt("foreign")]
+        if layout.leads_in and chat.points_ahead(layout.body) and not only_topic(parse.claims):
+            parse.claims, parse.doubts = [], [Doubt("unclear")]  # its list says of what it holds
         above = frames.counted(above)
         is_header = layout.is_row and not in_table and not any(isinstance(t, Quantity) for t in parse.terms)
         if is_header or (layout.opens and parse.doubts):  # what was not understood may limit all that follows
@@ -79,9 +82,14 @@ class Parser:
         is_sized = any(isinstance(term, Quantity) for term in carried)
         if any(plays(term, "top") for term in carried) and (layout.number or not is_sized):
             carried.append(Word(*edge, "ordinal", size=layout.number or above[-1].items + 1))
+        elif layout.number and above and self._is_ranking(above[-1]):  # which end comes first is a guess
+            carried += [Word(*edge, "ordinal", size=layout.number), Word(*edge, "vague", "order")]
         if carried:
             carried += [Word(*edge, "entry"), Word(*edge, "link", "colon")]
         return replace(read_sentence(text, carried + own, self._linker, context), offset=len(before))
+
+    def _is_ranking(self, frame: Frame) -> bool:
+        return any(plays(term, "leaning", "rank") for term in self._linker.link(frame.layout.body))
 
     def _row(self, layout: Layout, above: Frames, context: Context) -> Parse:
         """A row of a Markdown table: each number is read with its header, its label and the frames above."""

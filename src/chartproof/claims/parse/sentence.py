@@ -8,7 +8,7 @@ from chartproof.claims.kinds import Claim
 from chartproof.claims.parse import guards, readers
 from chartproof.claims.parse.clauses import Clause, clauses
 from chartproof.claims.parse.context import Context
-from chartproof.claims.parse.growth import as_growth, as_loss
+from chartproof.claims.parse.growth import as_growth, as_loss, is_of_the_thing
 from chartproof.claims.parse.link import Linker
 from chartproof.claims.parse.measures import mismeasured
 from chartproof.claims.parse.phrases import phrases
@@ -59,8 +59,9 @@ def read_sentence(text: str, linked: list[Term], linker: Linker, context: Contex
         own = [word for word in topical if starts[at] <= word.start < starts[at + 1]]
         clause.measures = any(word.role == "topic" and word.sense in linker.topic.measure for word in own)
         clause.overtones = [word for word in overtones if starts[at] <= word.start < starts[at + 1]]
-        if any(word.role == "topic" for word in own) and as_growth(clause, own, linker.topic):
+        if as_growth(clause, own, linker.topic):
             topical += [Word(clause.start, clause.start, "topic", stem) for stem in linker.topic.qualifiers]
+        clause.of_the_thing = is_of_the_thing(clause, own, linker.topic)
         as_loss(clause, linker.topic)
         before, antecedent = parse.context, _antecedent(clause, parse.context, linker)
         parse.context = before.focused(*antecedent) if antecedent else before
@@ -138,6 +139,7 @@ def _claims(text: str, scope: Scope, linker: Linker, *, has_topic: bool) -> list
         raise UnreadError("no_antecedent", pronoun)
     guards.check_leanings(scope.clause, linker)
     guards.check_setting(scope.clause, linker)
+    guards.check_growth(scope.clause)
     claims = readers.read(scope)
     guards.check_order(scope)
     guards.check_base(text, scope.clause, linker.grid)

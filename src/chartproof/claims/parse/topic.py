@@ -54,6 +54,13 @@ class TopicWords:
         self.qualifiers = set(map(stem, style["qualifiers"])) & (
             _stems_of(*headers) | _closing(topic) & (named | set(map(stem, style["anywhere_qualifiers"])))
         )
+        gains = set(map(stem, style["gains"]))
+        labelled = _stems_of(*(label.name for label in grid.labels[Side.SERIES][:SAMPLE]))
+        # With a column "GDP growth", the column beside it is something else.
+        self.is_growth = bool(self.qualifiers & gains) and (grid.lone or gains.isdisjoint(labelled))
+        self.is_pace = self.is_growth or (grid.lone and not named.isdisjoint(map(stem, style["paces"])))
+        self.is_mean = any(token.key in style["means"] for text in self._texts for token in text)
+        self.individuals = set(_individuals(title))
         # Under "Life expectancy, by sex", a lone series "Men" is only a part of the topic.
         own = {t.stem for label in lone for t in tokenize(label.name) if not lexicon.roles(t.key)}
         is_part = grid.timed and by and own.isdisjoint(_with_synonyms(token.stem for token in title))
@@ -180,6 +187,16 @@ def _bases(title: list[Token]) -> Iterator[str]:
                 yield title[noun].stem
         elif first.key == "per" and second.is_number:
             yield third.stem
+
+
+def _individuals(title: list[Token]) -> Iterator[str]:
+    """What each has a value of its own: "house" in "average house price" and in "price of a house"."""
+    rates, means = words("style")["rates"], words("style")["means"]
+    kept = [token for token in title if token.key not in (*means, "a", "an", "the")]
+    for at, token in enumerate(kept):
+        if token.key in rates:
+            of = kept[at + 2 : at + 3] if [t.key for t in kept[at + 1 : at + 2]] == ["of"] else []
+            yield from (t.stem for t in (*kept[max(0, at - 1) : at], *of) if not lexicon.roles(t.key))
 
 
 def _closing(title: list[Token]) -> set[str]:

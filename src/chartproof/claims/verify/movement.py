@@ -82,13 +82,18 @@ def _beats_rivals(claim: Change, grid: Grid, own: Outcome) -> Outcome:
     def pace(pair: tuple[Spot, Spot]) -> float:
         return length(pair) / (abs(grid[pair[0]].amount) or 1e-12)
 
-    best = max(claim.rivals, key=length)
+    is_relative = claim.basis == "relative"
+    if is_relative and min(grid[pair[0]].amount for pair in ((start, end), *claim.rivals)) <= 0:
+        return unsettled("no_base", own.spots)
+    best = max(claim.rivals, key=pace if is_relative else length)
     if not grid.comparable((start, *(pair[0] for pair in claim.rivals))):
         return unsettled("units_differ", own.spots)
-    lead = length((start, end)) - length(best)
-    slack, blur = grid.slack(start, end, *best), grid.blur(start, end, *best)
+    # In proportion, the rival's step is scaled to the same start.
+    scale = grid[start].amount / grid[best[0]].amount if is_relative else 1
+    lead = length((start, end)) - scale * length(best)
+    slack, blur = (max(1, scale) * doubt(start, end, *best) for doubt in (grid.slack, grid.blur))
     holds: bool | None = lead > 1e-9 * abs(length(best))
-    paced = pace((start, end)) > max(map(pace, claim.rivals))
+    paced = pace((start, end)) > max(map(pace, claim.rivals)) if not claim.basis else holds
     if (
         (best[0].series != claim.series and paced != holds)
         or (not holds and (paced or -lead <= slack))

@@ -1,25 +1,23 @@
 """From a clause to its claims. Each head has one reader, and a reader must account for every term."""
 
-from collections.abc import Callable
-
 from chartproof.claims.grid import Side
-from chartproof.claims.kinds import Claim, Readings, none
+from chartproof.claims.kinds import Claim, Readings
 from chartproof.claims.parse import lexicon
 from chartproof.claims.parse.readers import (
     comparison,
     crossing,
     derived,
     movement,
+    negation,
     ranking,
     shape,
     topic,
     value,
 )
+from chartproof.claims.parse.readers.negation import Reader
 from chartproof.claims.parse.scope import Scope
-from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Names, Term, UnreadError, Word, plays
 from chartproof.claims.tokens import tokenize
-
-Reader = Callable[[Scope], Claim]
 
 # Words that help to read a clause, but add no claim to it.
 _HELPING = {"pronoun", "chart", "show", "kind", "grain", "period", "periodic", "versus", "then", "trend"}
@@ -36,12 +34,7 @@ def read(scope: Scope) -> list[Claim]:
 
 def _read(scope: Scope) -> list[Claim]:
     reader = _reader(scope)
-    negation = scope.peek("not")
-    if negation and reader is not topic.topic:
-        scope.negated = True
-        claim = _negated(scope, reader, _distributed(scope, scope.take(negation)))
-    else:
-        claim = reader(scope)
+    claim = reader(scope) if reader is topic.topic else negation.read(scope, reader)
     if leftover := [term for term in scope.leftover if not _is_idle(term, scope)]:
         raise UnreadError("unread", *leftover)
     claims = [claim, *scope.asides]
@@ -55,6 +48,7 @@ def _reader(scope: Scope) -> Reader:
         return topic.topic
     _silence_echoes(scope)
     _as_comparison(scope)
+    _as_crossing(scope)
     move, top = scope.peek("move"), scope.peek("top")
     if top and not scope.peek("than") and top.preposition == "for" and scope.word("compare", "same"):
         return ranking.ranking  # "tied for the most"
@@ -100,30 +94,19 @@ def _as_comparison(scope: Scope) -> None:
         scope.clause.terms = sorted([*rest, word], key=lambda term: term.start)
 
 
-def _distributed(scope: Scope, negation: Word) -> list[Names | Group]:
-    """ "A and B did not" denies it of each. "Did not rise every year" denies only the whole."""
-    unnamed = any(len(scope.before.subjects[side]) > 1 and not scope.labels(side) for side in Side)
-    # "Not until 2022" says that it did then.
-    is_late = any(term.preposition == "until" for term in scope.terms)
-    if unnamed or is_late or scope.peek("only") or scope.peek("except") or scope.peek("quantifier", "none"):
-        raise UnreadError("unread", negation)
-    if scope.peek("aggregate") or scope.peek("compare", "same", "similar", "apart"):
-        return []
-    terms = [term for side in Side for term in scope.labels(side)]
-    return [t for t in terms if (len(t.mentions) > 1 if isinstance(t, Names) else t.start < negation.start)]
-
-
-def _negated(scope: Scope, reader: Reader, lists: list[Names | Group]) -> Claim:
-    if not lists:
-        return none([reader(scope)])
-    term = lists[0]
-    scope.bound.pop(term, None)
-
-    def denied(member: int) -> Claim:
-        scope.bound[term] = member
-        return _negated(scope, reader, lists[1:])
-
-    return scope.selection(term).claim(denied)
+def _as_crossing(scope: Scope) -> None:
+    """ "Coal fell below solar" says that the two changed places."""
+    terms, clause = scope.terms, scope.clause
+    if not scope.grid.timed or clause.quantities or clause.words("than") or len(clause.words("move")) != 1:
+        return
+    for move, side, rival in zip(terms, terms[1:], terms[2:], strict=False):
+        is_passing = plays(move, "move", "up", "down") and plays(side, "compare", move.sense)
+        if is_passing and isinstance(rival, Names) and rival.side is Side.SERIES:
+            assert isinstance(move, Word)
+            clause.terms = [
+                Word(move.start, side.end, "cross", move.sense) if t is move else t for t in terms
+            ]
+            clause.terms.remove(side)
 
 
 def _kind_of_values(scope: Scope) -> str:
@@ -144,6 +127,8 @@ def _is_idle(term: Term, scope: Scope) -> bool:
             return scope.is_opinion(term)
         case "alone":  # "Spain alone took 30%", but not "Spain alone grew"
             quantities = scope.clause.quantities
+            if scope.peek("compare") and scope.peek("aggregate", "sum"):
+                return True  # "Spain alone had more than the rest combined"
             return bool(quantities and (scope.peek("share") or not quantities[0].amount.is_bound))
         case "stay":  # "remained the largest in every year"
             return any(isinstance(t, Group) and t.quantifier == "every" for t in scope.labels(Side.POINTS))

@@ -57,6 +57,8 @@ def anchors(scope: Scope, side: Side = Side.POINTS, *, stretches: bool = True) -
             current.top = current.top or scope.take(term)
         elif plays(term, "edge") and slot:
             slot.edge = scope.take(term).sense
+        elif plays(term, "edge", "last") and term.size and way == "in":  # "fell in the last year"
+            found.end.edge, found.end.loose = scope.take(term).sense, True
         elif isinstance(term, Stretch) and stretches:
             _stretch(scope, term, found, slot if term.enclosing else None)
         elif isinstance(term, Names | Group) and term.side is side and not plays(before, "except"):

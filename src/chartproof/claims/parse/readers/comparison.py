@@ -128,6 +128,9 @@ class _Comparing:
             return Side.POINTS, None
         if after and scope.peek("than"):
             return after[0].side, after[0]
+        for one, other in pairwise(after):  # "exceeded its 2017 level in 2022"
+            if one.side is other.side and one.preposition != "in" and not is_mutual:
+                return one.side, one
         for term in reversed(after):
             if len(scope.labels(term.side)) > 1:
                 return term.side, term

@@ -5,7 +5,19 @@ from itertools import pairwise
 from typing import cast
 
 from chartproof.claims.grid import Side, Spot
-from chartproof.claims.kinds import Change, Claim, Degree, Direction, Trend, Value, every, none, some
+from chartproof.claims.kinds import (
+    Basis,
+    Change,
+    Claim,
+    Degree,
+    Direction,
+    Readings,
+    Trend,
+    Value,
+    every,
+    none,
+    some,
+)
 from chartproof.claims.parse.readers.anchors import Anchors, anchors
 from chartproof.claims.parse.readers.course import Course
 from chartproof.claims.parse.readers.ranking import contested, extreme
@@ -23,6 +35,8 @@ def movement(scope: Scope) -> Claim:
     if not scope.grid.timed:
         raise UnreadError("no_time")
     ends = anchors(scope)
+    if scope.clause.is_listed and ends.by and not (ends.by.preposition or ends.by.plus):
+        scope.unsure = True  # under "Sales fell in:", the "540" of "2020: 540" may be the value
     return scope.each(Side.SERIES, lambda series: _Move(scope, series, ends).claim())
 
 
@@ -63,7 +77,16 @@ class _Move:
         if start is None and end is None and (whenever := self._at_some_step()):
             return whenever
         stated = start is not None and end is not None and not ends.within
-        return self._between(*self._completed(start, end), stated=stated)
+        first, last = self._completed(start, end)
+        claim = self._between(first, last, stated=stated)
+        is_bare = not (ends.by or ends.end.quantity or self.manner or self.degree)
+        is_any = self.move.determiner == "a" or scope.clause.overtone("number", "ever")
+        is_open = is_any or (start is not None and end is None)
+        if scope.clause.denial and is_bare and is_open and not scope.peek("trend"):
+            # "Has not fallen since 2019" may deny the whole move, or each step.
+            steps = [self._change(self.course.previous(p), p) for p in self.course.steps(first, last)]
+            return Readings((claim, some(steps)))
+        return claim
 
     def _check_tops(self) -> None:
         """ "Rose to its peak" is about values. "Rose to the top" and "lost the lead" are about ranks."""
@@ -95,7 +118,16 @@ class _Move:
             if "up" not in ways:
                 raise UnreadError("unread", size)
             ways = ["up"]
-        return some([Change(self.series, start, end, way, by, self.degree, rivals) for way in ways])
+        basis = self._basis() if rivals else None
+        return some([Change(self.series, start, end, way, by, self.degree, rivals, basis) for way in ways])
+
+    def _basis(self) -> Basis | None:
+        """ "The largest percentage rise" is in proportion, unless the values are percentages themselves."""
+        scope, share = self.scope, self.scope.peek("share")
+        is_counted = all(unit.kind != "percent" for unit in scope.grid.units)
+        if share and is_counted and scope.clause.overtone("vague", "percentage"):
+            return "relative" if share.end + 1 == self.move.start and scope.take(share) else None
+        return cast(Basis | None, scope.sense("basis") or None)
 
     def _values(self, start: int, end: int) -> list[Claim]:
         """What the clause says of the two ends themselves."""
@@ -175,13 +207,25 @@ class _Move:
             claims += [Change(self.series, a, b, self.ways[0]) for a, b in pairwise(points)]
         elif is_long and (self.manner or (scope.peek("trend") and not (by or values)) or not by_ends):
             claims.insert(0, Trend(line, self.ways[0], steady=bool(self.manner)))
-        return every([*claims, *values, *self._precedents(start)])
+        return every([*claims, *values, *self._precedents(start), *self._going_on(line.members)])
+
+    def _going_on(self, points: tuple[int, ...]) -> list[Claim]:
+        """ "Has been rising since 2020" is in doubt if the last step is plainly a fall."""
+        scope, grid = self.scope, self.scope.grid
+        is_said = scope.clause.overtone("ongoing") and not (self.move.determiner or scope.peek("trend"))
+        if not is_said or len(points) < 3:
+            return []
+        old, new = (Spot(self.series, point) for point in points[-2:])
+        back = (grid[old].amount - grid[new].amount) * (1 if self.ways[0] == "up" else -1)
+        last = Change(self.series, old.point, new.point, self.ways[0])
+        return [Readings((last,), complete=False)] if back > grid.slack(old, new) else []
 
     def _in_steps(self, at: Names | Group, start: int | None, end: int | None) -> Claim:
         """ "Fell in 2015 and 2018", "rose every year"."""
         scope, previous, steps = self.scope, self.course.previous, self.course.steps(start, end)
         scope.word("previous")
-        if isinstance(at, Names) and (self.manner or end is not None):  # "fell to its 2008 level in 2015"
+        has_manner = self.manner and (scope.peek("steady") or not scope.clause.overtone("ongoing"))
+        if isinstance(at, Names) and (has_manner or end is not None):  # "fell to its 2008 level in 2015"
             raise UnreadError("unclear")
         selection = scope.selection(at, steps)
         if isinstance(at, Names):
@@ -300,14 +344,18 @@ class _Move:
         self._reached(start, end)
         self.degree = None  # "the biggest jump" is large enough
         if top.sense == "high":
-            return every([self._change(start, end, rivals), *self._values(start, end)])
+            claim = every([self._change(start, end, rivals), *self._values(start, end)])
+            size = self.ends.end.quantity
+            if size and size.preposition == "at" and not (self.ends.by or self.ends.start.quantity):
+                return some([self._sized(start, end, size, rivals), claim])  # "the largest rise, at 140"
+            return claim
         outdone = [self._outdone(own, rival) for rival in rivals]
         return every([self._change(start, end), *outdone, *self._values(start, end)])
 
     def _outdone(self, own: Step, rival: Step) -> Claim:
         """The smallest rise is less than each other one. Of one series, the falls do not compete."""
         move = Change(rival[0].series, rival[0].point, rival[1].point, self.ways[0])
-        further = replace(move, rivals=(own,))
+        further = replace(move, rivals=(own,), basis=self._basis())
         if move.series == self.series:
             return some([further, none([move])])
         self.scope.unsure = True

@@ -23,10 +23,13 @@ def contested(scope: Scope) -> Side:
         return Side.POINTS if grid.lone else Side.SERIES
     if not grid.timed:
         after = [term for term in names if top and term.start > top.start and term.preposition]
+        leans = len(names) == 1 and (names[0].side.other in scope.before.fresh or scope.peek("pronoun", "it"))
+        if top and leans and names[0].start == top.end + 1:
+            return names[0].side.other  # "... and the most silver"
         if (
             top
             and after
-            and len(names) > 1
+            and (len(names) > 1 or leans)
             and not (top.determiner or scope.peek("ordinal") or scope.peek("versus"))
         ):
             return after[0].side  # "Television was highest among women"
@@ -114,7 +117,8 @@ class _Ranking:
         if leads and self.grid.lone and self.grid.timed and any(n.preposition for n in scope.clause.names):
             raise UnreadError("no_rivals")  # "led in 2019" and "came first in 2019" are among other series
         scope.unsure = scope.unsure or bool(following and following.link == "after")  # "the most after China"
-        scope.unsure = scope.unsure or bool(scope.clause.overtone("vague") and not scope.clause.quantities)
+        is_vague = scope.clause.overtone("vague", "vague") and not scope.clause.quantities
+        scope.unsure = scope.unsure or bool(is_vague or scope.clause.overtone("vague", "order"))
         leans = scope.labels(Side.SERIES) or scope.peek("pronoun") or Side.SERIES in scope.before.fresh
         if scope.is_time(self.side) and not (self.grid.lone or leans):
             return self._placed(self._best_series())

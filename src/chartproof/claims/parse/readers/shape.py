@@ -59,7 +59,8 @@ def _side(scope: Scope) -> Side:
 def _line(scope: Scope, side: Side, at: int) -> Line:
     line, quantities = scope.line(side, at), scope.clause.quantities
     # Labels after an amount are whose it is, not what the line is made of.
-    terms = [term for term in scope.labels(side) if not quantities or term.start < quantities[0].start]
+    is_held = scope.is_time(side) and len(quantities) == 1 and scope.peek("shape", "constant")
+    terms = [t for t in scope.labels(side) if is_held or not quantities or t.start < quantities[0].start]
     if terms:
         selection = scope.selection(terms[0])
         if not selection.is_plain:

@@ -9,7 +9,7 @@ from chartproof.claims.grid import Line, Side, Spot
 from chartproof.claims.kinds import Aggregate, Claim, Operation, Share, Value, every, none, some
 from chartproof.claims.parse.scope import Scope
 from chartproof.claims.parse.selection import Selection
-from chartproof.claims.parse.terms import Group, Quantity, Stretch, UnreadError, Word
+from chartproof.claims.parse.terms import Group, Quantity, Stretch, UnreadError, Word, plays
 from chartproof.claims.verify.order import ranking
 
 
@@ -30,6 +30,10 @@ def value(scope: Scope) -> Claim:
         scope.terms.append(Word(quantity.end, quantity.end, "aggregate", "sum"))
         scope.unsure = True
         return _pooled(scope, quantity, Side.POINTS)
+    if _is_either(scope, quantity):
+        scope.terms.append(Word(quantity.end, quantity.end, "aggregate", "sum"))
+        scope.clause.terms = [term for term in scope.terms if not plays(term, "quantifier", "every")]
+        scope.unsure = True
     move = scope.sense("move") if is_level(scope) else ""
     reaches = bool(move or scope.peek("reach"))
     if quantity.preposition in ("by", "from") or (quantity.preposition == "to" and not reaches):
@@ -49,11 +53,16 @@ def value(scope: Scope) -> Claim:
         return scope.each(Side.POINTS, lambda point: reached(series, point), default)
 
     def reached(series: int, point: int) -> Claim:
-        """ "First exceeded 400 in 2021" denies it of the years before."""
+        """ "First exceeded 400 in 2021" denies it of the years before, and "passed 400" of the last."""
         claim = held(scope, quantity, series, point)
-        if not (reaches and quantity.amount.is_bound and scope.grid.timed and scope.word("first_time")):
+        if not (reaches and scope.grid.timed):
+            return claim
+        is_first = quantity.amount.is_bound and scope.word("first_time")
+        is_dated = any(term.preposition == "in" for term in scope.clause.names if term.side is Side.POINTS)
+        if not (is_first or (is_dated and scope.peek("reach", "cross"))):
             return claim
         earlier = [spot for spot in scope.grid.line(Side.POINTS, series).spots if spot.point < point]
+        earlier = earlier if is_first else earlier[-1:]
         if not earlier:
             raise UnreadError("no_before")
         return every([claim, none([Value(spot, quantity.amount) for spot in earlier])])
@@ -68,12 +77,23 @@ def _spans_steps(scope: Scope, quantity: Quantity) -> bool:
     return in_one_time and is_plain and not scope.labels(Side.POINTS)
 
 
+def _is_either(scope: Scope, quantity: Quantity) -> bool:
+    """ "60% agree or strongly agree" gives a sum."""
+    word = scope.clause.overtone("number", "or")
+    lists = [names for names in scope.clause.names if word and names.start < word.start < names.end]
+    is_share = len(quantity.amounts) == 1 and quantity.amount.kind == "percent" and not scope.negated
+    is_plain = not (scope.peek("quantifier", "none") or scope.peek("aggregate"))
+    return is_share and is_plain and any(not scope.is_time(names.side) for names in lists)
+
+
 def held(scope: Scope, quantity: Quantity, series: int, point: int) -> Claim:
     """A spot has this value or, if that is a percentage of a count, this share of the whole."""
     spot = scope.spot(series, point)
     amount = scope.amount(quantity, spot)
     if _is_share(scope, amount, spot):
         side = _parts_side(scope)
+        if scope.is_time(side) and any(term.preposition for term in scope.labels(side)):
+            scope.unsure = True  # "made up 14% of sales in 2023" may be of a whole that is not drawn
         return Share(Line(side, spot[side.other], (spot[side],)), amount)
     if amount.kind == "percent" and (true := scope.grid.value(spot)) and true.unit.kind != "percent":
         scope.unsure = True  # it may be a share or a change
