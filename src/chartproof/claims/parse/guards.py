@@ -69,6 +69,24 @@ def check_setting(clause: Clause, linker: Linker) -> None:
         raise UnreadError("unread", word)
 
 
+def check_rival(clause: Clause) -> None:
+    """ "Than A plus B" is not than each, and "than A ever did" not than A at one time."""
+    word, than = clause.overtone("setting", "rival"), clause.words("than")
+    if word and than and any(than[0].start < names.start < word.start for names in clause.names):
+        raise UnreadError("unread", word)
+
+
+def check_afterthought(clause: Clause) -> None:
+    """In "rose by 60, more than coal" it is the rises that are compared, and not the values."""
+    tail = clause.following
+    if not (tail and tail.link == "comma" and clause.words("move")) or tail.words("move") or tail.quantities:
+        return
+    has_value = any(quantity.preposition in ("to", "at") for quantity in clause.quantities)
+    opener = tail.terms[0]
+    if not has_value and (plays(opener, "compare") or (plays(opener, "top") and opener.determiner == "the")):
+        raise UnreadError("unread", opener)
+
+
 def check_growth(clause: Clause) -> None:
     """On a chart of growth, "France fell" is about the rate only if it gives the rate's values or points."""
     moves = clause.words("move")

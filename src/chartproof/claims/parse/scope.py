@@ -196,7 +196,7 @@ class Scope:
         if only.determiner == "the":
             limits = names.side is (Side.POINTS if plays(after[0], "grain") else self.grid.item_side)
         else:
-            following = next((term for term in after if isinstance(term, Names | Quantity)), None)
+            following = next((term for term in after if isinstance(term, Names | Group | Quantity)), None)
             limits = following is names
         return limits and bool(self.take(only))
 

@@ -140,6 +140,8 @@ def _claims(text: str, scope: Scope, linker: Linker, *, has_topic: bool) -> list
     guards.check_leanings(scope.clause, linker)
     guards.check_setting(scope.clause, linker)
     guards.check_growth(scope.clause)
+    guards.check_rival(scope.clause)
+    guards.check_afterthought(scope.clause)
     claims = readers.read(scope)
     guards.check_order(scope)
     guards.check_base(text, scope.clause, linker.grid)

@@ -66,6 +66,8 @@ def anchors(scope: Scope, side: Side = Side.POINTS, *, stretches: bool = True) -
             anchor = (slot or (current if current and current.member is None else None)) if single else None
             if anchor and isinstance(term, Names) and anchor.member is None:
                 anchor.member, anchor.loose = scope.take(term).members[0], slot is None
+                if way == "before":  # "fell before 2020" does not rest on a fall in 2020
+                    anchor.member = max(0, anchor.member - 1)
                 scope.unsure = scope.unsure or way in ("after", "before")
                 current = anchor
             elif not anchor and found.at is None:

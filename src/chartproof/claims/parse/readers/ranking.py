@@ -43,7 +43,9 @@ def contested(scope: Scope) -> Side:
         return Side.POINTS
     if not top or scope.peek("versus", "others") or scope.peek("kind") or top.preposition == "among":
         return Side.SERIES
-    if scope.peek("grain") or (determiner != "the" and opener is top):
+    if (grain := scope.peek("grain")) and grain.determiner == "this" and grain.start > top.start:
+        return Side.SERIES  # "the highest that year"
+    if grain or (determiner != "the" and opener is top):
         return Side.POINTS
     series = next((term for term in names if term.side is Side.SERIES), None)
     if series is None:
