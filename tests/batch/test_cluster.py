@@ -1,5 +1,6 @@
 """Workers on a real PostgreSQL, which the tests start on loopback."""
 
+import logging
 import os
 import shutil
 import signal
@@ -13,6 +14,8 @@ from types import SimpleNamespace
 
 import psycopg
 import pytest
+
+from chartproof.batch.database import _Relay
 
 PASSWORD = "s3cret@word"
 IN_URL = "s3cret%40word"
@@ -220,3 +223,10 @@ def test_a_missing_extra_names_its_install_command(desk, monkeypatch):
     monkeypatch.setitem(sys.modules, "dbos", None)
     desk.give("a")
     assert "pip install 'chartproof[dbos]'" in desk.run("--database", "unused").err
+
+
+def test_a_traceback_inside_a_warning_of_the_queue_is_left_out():
+    told = []
+    message = "Exception polling schedules: Traceback (most recent call last):\n  File ..."
+    _Relay(told.append).handle(logging.makeLogRecord({"msg": message}))
+    assert told == ["warning: DBOS: Exception polling schedules"]

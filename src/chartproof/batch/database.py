@@ -107,4 +107,6 @@ class _Relay(logging.Handler):
         self._tell = tell
 
     def emit(self, record: logging.LogRecord) -> None:
-        self._tell("warning: DBOS: " + record.getMessage().partition("\n")[0])
+        line = record.getMessage().partition("\n")[0]
+        # Some of its messages have a traceback written into them.
+        self._tell("warning: DBOS: " + line.removesuffix("Traceback (most recent call last):").rstrip(": "))
