@@ -249,6 +249,12 @@ TABLES = {
         Middle-aged, 39%, 27%
         Old, 10%, 6%""",
     ),
+    "accounts": (
+        "Revenue and results of the brewery (in million euros)",
+        """Year, Net trading revenue, Trading income
+        2021, 106.2, 20
+        2022, 101.6, 14""",
+    ),
     "medals": (
         "Medals won by country",
         """Country, Gold, Silver

@@ -76,6 +76,11 @@ class Amount:
                 return true < stated - WELL * size
 
     @property
+    def is_round(self) -> bool:
+        """Whether it has at most two digits that matter."""
+        return abs(self.value) <= 100 * _roundness(self.value)
+
+    @property
     def is_bound(self) -> bool:
         """Whether it limits a value, and does not state one."""
         return self.upper is not None or self.hedge not in ("exactly", "about", "nearly", "just over")

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from chartproof.claims.grid import Grid, Side
 from chartproof.claims.parse import lexicon
@@ -25,6 +26,7 @@ class Labels:
         self._quoted: dict[str, set[Member]] = defaultdict(set)
         self._acronyms: dict[str, set[Member]] = defaultdict(set)
         self._spellings: dict[str, str] = {}
+        self._pairs: set[tuple[str, str]] = set()  # of stems that follow each other in some label
         # A further text column names its row only if it is no grouping: Japan does not stand for Tokyo.
         columns = enumerate(zip(*(row.details for row in grid.chart.rows), strict=True))
         self._naming = [
@@ -45,6 +47,7 @@ class Labels:
         for form in (tokens, _content(label.text)) if label.text != label.name else (tokens,):
             if form:
                 self._whole.add(_stems(form), set()).add(member)
+        self._pairs.update(pairwise(_stems(tokens)))
         self._spellings |= {t.key: t.stem for t in tokens if len(t.key) >= SHORTEST_MISSPELLING}
         bare = _content(_BRACKETS.sub(" ", label.name)) if "(" in label.name else tokens
         asides = [text for text in _BRACKETS.findall(label.name) if text.isupper()]
@@ -96,7 +99,10 @@ class Labels:
         if not places or places[0] != at:
             return None
         stems = _stems([tokens[i] for i in places])
-        matches = filter(None, (self._whole.match(stems, 0), self._short.match(stems, 0)))
+        short = self._short.match(stems, 0)
+        if short and self._goes_on(tokens, places[short[0] - 1]):
+            short = None
+        matches = filter(None, (self._whole.match(stems, 0), short))
         if best := max(matches, key=lambda match: match[0], default=None):
             end = places[best[0] - 1] + 1
             opened = sum((token.key == "(") - (token.key == ")") for token in tokens[at:end])
@@ -104,6 +110,11 @@ class Labels:
             return end + closes, self._as_written(best[1], tokens[at:end])
         acronym = self._acronyms.get(tokens[at].text.replace(".", ""))
         return (at + 1, acronym) if acronym and not tokens[at].place else None
+
+    def _goes_on(self, tokens: Sequence[Token], last: int) -> bool:
+        """Beside "Net trading revenue", the "trading" of "trading revenue" is not "Trading income"."""
+        after = tokens[last + 1] if last + 1 < len(tokens) else None
+        return bool(after and after in self._topic and (tokens[last].stem, after.stem) in self._pairs)
 
     def _as_written(self, members: set[Member], tokens: Sequence[Token]) -> set[Member]:
         """Labels with one stem, as "Marketing" and "Markets", are told apart by their spelling."""

@@ -2,8 +2,10 @@
 
 import math
 import statistics
+from dataclasses import replace
 
 from chartproof.chart import Unit
+from chartproof.claims.amounts import Amount
 from chartproof.claims.grid import Grid, Line, Side, Spot
 from chartproof.claims.kinds import Aggregate, Range, Share, Topic, Value
 from chartproof.claims.nouns import kind_of
@@ -28,7 +30,26 @@ def value(claim: Value, grid: Grid) -> Outcome:
     if claim.amount is None:
         return Outcome(False, explain, (spot,)) if grid.value(spot) else Outcome(True, explain)
     true = grid[spot]
-    return settle(claim.amount, true.amount, true.unit, grid.slack(spot), explain, spot)
+    outcome = settle(claim.amount, true.amount, true.unit, grid.slack(spot), explain, spot)
+    if outcome.holds and (neighbour := _mistaken_for(claim.amount, spot, grid)):
+        return unsettled("neighbours_value", (spot, neighbour))
+    return outcome
+
+
+def _mistaken_for(amount: Amount, spot: Spot, grid: Grid) -> Spot | None:
+    """ "About 10.6" is near 10.2, but with 10.6 in the next row it is more likely a slip than a rounding."""
+    if amount.hedge != "about" or amount.is_bound or amount.is_round or grid.slack(spot):
+        return None
+    exact = replace(amount, hedge="exactly")
+
+    def fits(at: Spot) -> bool | None:
+        cell = grid.value(at)
+        return settle(exact, cell.amount, cell.unit, 0, lambda _: "").holds if cell else None
+
+    points = (
+        point for point in (spot.point - 1, spot.point + 1) if 0 <= point < len(grid.labels[Side.POINTS])
+    )
+    return None if fits(spot) else next(filter(fits, (Spot(spot.series, point) for point in points)), None)
 
 
 def topic(claim: Topic, grid: Grid) -> Outcome:
@@ -43,8 +64,9 @@ def topic(claim: Topic, grid: Grid) -> Outcome:
         return Outcome(True, lambda _: reason("topic"))
     points = grid.items(Side.POINTS)
     first, last = points[0], points[-1]
+    is_forecast = claim.span == (grid.last_fact + 1, last)  # which may be all that is meant
     return Outcome(
-        claim.span in ((first, last), (first, grid.last_fact)),
+        None if is_forecast else claim.span in ((first, last), (first, grid.last_fact)),
         lambda say: reason("span", first=say.name(Side.POINTS, first), last=say.name(Side.POINTS, last)),
         members=[(Side.POINTS, first), (Side.POINTS, last)],
     )
