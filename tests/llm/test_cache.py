@@ -120,7 +120,7 @@ def test_a_cache_that_cannot_be_used_costs_only_a_warning(client, ask, cache, en
 
 class Nameless(SimpleChatModel):
     says: str
-    _llm_type = "plain"
+    _llm_type = property(lambda self: "plain")
 
     def _call(self, messages, stop=None, run_manager=None, **options):
         return self.says

@@ -298,7 +298,7 @@ def test_a_base_url_keeps_its_login_and_query(server, ask, caplog):
 
 def test_any_langchain_model_works(ask, entries):
     class Plain(SimpleChatModel):
-        _llm_type = "plain"
+        _llm_type = property(lambda self: "plain")
 
         def _call(self, messages, stop=None, run_manager=None):
             return "Hello."

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from itertools import zip_longest
 
+import numpy as np
 from rapidfuzz.distance import Levenshtein
 from rapidfuzz.process import cdist
 
@@ -47,7 +48,7 @@ def _f1(read: Sequence[Entry], truth: Sequence[Entry]) -> float:
     if not read or not truth:
         return 0.0
     keys = ([key for key, _ in entries] for entries in (read, truth))
-    distances = cdist(*keys, scorer=Levenshtein.normalized_distance, dtype=float)
+    distances = cdist(*keys, scorer=Levenshtein.normalized_distance, dtype=np.float64)
     distances[distances >= MAX_DISTANCE] = 1
     pairs = list(zip(*linear_sum_assignment(distances), strict=True))
     best = max(

@@ -8,7 +8,7 @@ import numpy as np
 from chartproof.chart.cells import Exact, parse_number
 from chartproof.chart.words import message
 from chartproof.derender.sources.plots.marks import Marks, is_horizontal, marks_of
-from chartproof.derender.sources.plots.scales import is_a, labeller, plain, value_style
+from chartproof.derender.sources.plots.scales import converts_by, is_a, labeller, plain, value_style
 from chartproof.derender.sources.plots.series import Plot, Series, refusal
 from chartproof.errors import InputError
 
@@ -84,7 +84,7 @@ def _cartesian(panel: list[Any], keys: list[tuple[Any, Any]], titles: list[str],
     series, doubts = [], list[str]()
     for axes, marks in drawn:
         along = axes.xaxis if horizontal else axes.yaxis
-        if along.have_units() and not is_a(along.get_converter(), "DecimalConverter"):
+        if along.have_units() and not converts_by(along, "DecimalConverter"):
             raise refusal("text or dates on its axis of values")
         style, unsigned = value_style(along, doubts)
         values = np.abs(marks.values) if unsigned else marks.values

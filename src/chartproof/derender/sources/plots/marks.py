@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chartproof.chart.grid import check_size
-from chartproof.derender.sources.plots.scales import has_own_labels, is_a, is_labelled
+from chartproof.derender.sources.plots.scales import converts_by, has_own_labels, is_a, is_labelled
 from chartproof.derender.sources.plots.series import refusal
 
 Numbers = NDArray[np.float64]
@@ -108,7 +108,7 @@ def _places(boxes: list[Numbers], axis: Any) -> list[Numbers]:
             for at, places in zip(nearest, centres, strict=True)
         ):
             return nearest
-    if is_a(axis.get_units(), "UnitData") or is_a(axis.get_converter(), "PeriodConverter"):
+    if is_a(axis.get_units(), "UnitData") or converts_by(axis, "PeriodConverter"):
         return [np.floor(places + 0.5 - 1e-6) for places in centres]
     edges, widths = boxes[0][:2]
     found = _around_numbers(centres, edges, widths)

@@ -22,6 +22,11 @@ def is_a(thing: object, *names: str) -> bool:
     return any(kind.__name__ in names for kind in type(thing).__mro__)
 
 
+def converts_by(axis: Any, *names: str) -> bool:
+    """The figure comes from the user's own matplotlib, which has the getter only from 3.10."""
+    return is_a(axis.get_converter() if hasattr(axis, "get_converter") else axis.converter, *names)
+
+
 def plain(text: Any) -> str:
     """A Text's or a label's words, without the escapes and braces of mathtext."""
     text = re.sub(r"(?<!\\)\$([^$]*[_^\\][^$]*)(?<!\\)\$", _math, str(text))
@@ -53,9 +58,9 @@ def labeller(axis: Any, places: Sequence[float]) -> Callable[[float], str]:
     if is_a(axis.get_units(), "UnitData"):
         categories = {float(at): plain(name) for name, at in axis.get_units()._mapping.items()}
         return _from(categories)
-    if is_a(axis.get_converter(), "PeriodConverter"):
+    if converts_by(axis, "PeriodConverter"):
         return lambda place: _period(round(place), getattr(formatter, "freq", None) or axis.freq)
-    if is_a(axis.get_converter(), "DateConverter", "_SwitchableDateConverter") or is_a(formatter, *_DATES):
+    if converts_by(axis, "DateConverter", "_SwitchableDateConverter") or is_a(formatter, *_DATES):
         return lambda place: _date(place, axis.get_units())
     if is_a(formatter, *_TRUTHFUL) or all(_shows(label, at) for at, label in ticks.items() if label):
         return lambda place: (
@@ -94,7 +99,7 @@ def _rounds_to(size: float, digits: str) -> bool:
 
 
 def _ticks(axis: Any) -> dict[float, str]:
-    if is_a(axis.get_converter(), "PeriodConverter"):  # its ticks are slow to make, and never the author's
+    if converts_by(axis, "PeriodConverter"):  # its ticks are slow to make, and never the author's
         return {}
     places = axis.get_majorticklocs()
     labels = axis.get_major_formatter().format_ticks(places)
