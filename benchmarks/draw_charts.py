@@ -4,6 +4,7 @@
 
 OUT gets images/ and data.jsonl, whose `table` is the exact data and whose `source` names the renderer.
 It needs `pip install matplotlib plotly playwright vl-convert-python`, and `chromium` and `gnuplot` on PATH.
+Install the DejaVu and Liberation fonts first: without them Vega-Lite draws no text.
 It is not run in CI.
 """
 
